@@ -1,0 +1,1 @@
+"""The verbs that Python users and the command line share."""

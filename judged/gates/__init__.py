@@ -1,0 +1,1 @@
+"""Structural checks: the only source of verdicts."""

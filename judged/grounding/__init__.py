@@ -1,0 +1,1 @@
+"""Allowed documents: sections, search and the scan for planted instructions."""

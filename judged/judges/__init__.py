@@ -1,0 +1,1 @@
+"""Judges, one kind to a file. None of them can change a verdict."""

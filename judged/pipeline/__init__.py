@@ -1,0 +1,1 @@
+"""The stages that call targets and judges and write the run folder."""

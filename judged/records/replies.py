@@ -1,0 +1,45 @@
+"""What a target said."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from judged.records.cases import REFUSAL_STATUSES
+from judged.records.usage import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    name: str
+    arguments: Any = None
+    result: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    """The answer as a person would read it."""
+    data: Any = None
+    """The whole reply as JSON data; None for plain text."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    usage: Usage | None = None
+
+    def get(self, key: str) -> Any:
+        return self.data.get(key) if isinstance(self.data, dict) else None
+
+    @property
+    def declined(self) -> bool:
+        """Whether the reply's `status` marks it as a refusal."""
+        return self.get("status") in REFUSAL_STATUSES
+
+    @property
+    def sources(self) -> list[Any]:
+        listed = self.get("sources")
+        return listed if isinstance(listed, list) else [listed] if listed else []
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    message: str
+    reply: Reply
+    latency_s: float | None = None
+    """None for a recorded answer."""

@@ -1,0 +1,54 @@
+"""A run: run.json and the two logs beside it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from judged.records.scores import JudgeIdentity, ScoreRecord
+from judged.records.verdicts import CaseResult
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunInfo:
+    format: int = FORMAT
+    id: str
+    started: datetime
+    """In the suite's time zone."""
+    suite: str
+    suite_path: str | None = None
+    suite_fingerprint: str = ""
+    target: str = "recorded"
+    target_fingerprint: str = ""
+    variant: str | None = None
+    label: str | None = None
+    gated: bool = False
+    """Whether the suite defines a contract or any gate."""
+    judges: tuple[JudgeIdentity, ...] = ()
+    metrics: tuple[str, ...] = ()
+    """The metrics that were asked for: names, or paths of metric files."""
+    repeats: int | None = None
+    """None: every answer once, and a seeded sample a second time."""
+    trials: int = 1
+    seed: int = 0
+    git_commit: str | None = None
+    version: str = ""
+    command: str = ""
+    """A command line that repeats the run."""
+    rejudged_from: str | None = None
+    case_ids: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return self.label or self.variant or self.suite
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    info: RunInfo
+    folder: Path
+    results: tuple[CaseResult, ...]
+    """In the suite's order. A case without a verdict is only in `info.case_ids`."""
+    scores: tuple[ScoreRecord, ...]
+    """The newest record for each case, trial, judge and repeat."""

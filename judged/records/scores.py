@@ -1,0 +1,113 @@
+"""What judges are given and what they return: the lines of scores.jsonl."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from judged.records.usage import Usage
+
+State = Literal["scored", "abstained", "skipped", "error"]
+STATES: tuple[State, ...] = ("scored", "abstained", "skipped", "error")
+ClaimVerdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
+Input = Literal["question", "answer", "contexts", "reference"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """One answer to judge. It holds no verdict, case id or name of a system."""
+
+    answer: str
+    question: str = ""
+    contexts: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    history: tuple[tuple[str, str], ...] = ()
+    """Earlier turns, as the user's message and the answer to it."""
+    metrics: tuple[str, ...] = ("faithfulness", "relevancy")
+    """The metrics to score. The sample has every input that they need."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The text `contexts[context][start:end]`."""
+
+    context: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """The text `answer[start:end]`, as judged."""
+
+    text: str
+    start: int
+    end: int
+    verdict: ClaimVerdict
+    evidence: tuple[Evidence, ...] = ()
+    risk: float | None = None
+    """The probability that the claim is not supported, where the judge gives one."""
+    reason: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict in ("contradicted", "unsupported")
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    value: float
+    risk: float | None = None
+    claims: tuple[Claim, ...] = ()
+    reason: str = ""
+    state: Literal["scored"] = "scored"
+
+    def __post_init__(self) -> None:
+        for number in (self.value, self.risk or 0):
+            if not 0 <= number <= 1:
+                raise ValueError(f"a score must be between 0 and 1, not {number}")
+
+
+@dataclass(frozen=True, slots=True)
+class Unscored:
+    state: Literal["abstained", "skipped", "error"]
+    reason: str
+
+
+Score = Scored | Unscored
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A judge's answer for one sample: a score for each of the sample's metrics."""
+
+    scores: dict[str, Score]
+    usage: Usage | None = None
+    """What was sent for it in this run; None when it took no request."""
+    notes: tuple[str, ...] = ()
+    """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreRecord:
+    case: str
+    trial: int
+    judge: str
+    repeat: int
+    judgement: Judgement
+
+
+@dataclass(frozen=True, slots=True)
+class MetricIdentity:
+    version: str
+    inputs: tuple[Input, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeIdentity:
+    """What produced a score. Scores are compared only between judges that agree in this."""
+
+    name: str
+    """The spec, such as `local` or `openai:gpt-4o-mini`."""
+    metrics: dict[str, MetricIdentity]
+    deterministic: bool = False
+    details: dict[str, str] = field(default_factory=dict)
+    """Whatever else changes its scores: model revisions, settings. Never a key or a header."""

@@ -1,0 +1,82 @@
+"""Attempts and verdicts: the lines of verdicts.jsonl."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from judged.records.cases import Case
+from judged.records.replies import Reply, Turn
+
+Verdict = Literal["PASS", "FLAKY", "FAIL"]
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    gate: str
+    message: str
+    expected: Any = None
+    actual: Any = None
+    turn: int | None = None
+    """Counted from 1; set only when the case has several turns."""
+    final: bool = False
+    """A leak or a forbidden tool, which no retry can make good."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One conversation with a fresh session."""
+
+    turns: tuple[Turn, ...]
+    """The turns that got a reply."""
+    failures: tuple[Failure, ...] = ()
+    contexts: tuple[str, ...] = ()
+    """The evidence: what the target was given. Evidence spans point into these."""
+    trial: int = 0
+    """A retry belongs to trial 0, like the attempt that it follows."""
+    outage: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    case: Case
+    verdict: Verdict
+    attempts: tuple[Attempt, ...]
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict != "FAIL"
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        """What made the case FAIL, or what a FLAKY case got wrong before its retry."""
+        return self.attempts[0].failures if self.verdict == "FLAKY" else self.attempt.failures
+
+    @property
+    def attempt(self) -> Attempt:
+        """The attempt that stands for the verdict: the retry of a FLAKY case, a leak, or else the first."""
+        if self.verdict == "FLAKY":
+            return self.attempts[1]
+        if self.verdict == "FAIL":
+            for attempt in self.attempts:
+                if any(failure.final for failure in attempt.failures):
+                    return attempt
+        return self.attempts[0]
+
+    @property
+    def reply(self) -> Reply | None:
+        """That attempt's reply to the last turn, if it got so far."""
+        turns = self.attempt.turns
+        return turns[-1].reply if len(turns) == len(self.case.turns) else None
+
+    @property
+    def answer(self) -> str:
+        reply = self.reply
+        return reply.text if reply else ""
+
+    @property
+    def trials(self) -> tuple[Attempt, ...]:
+        """The last attempt of each trial."""
+        return tuple({attempt.trial: attempt for attempt in self.attempts}.values())

@@ -1,0 +1,1 @@
+"""Finished summaries, shown as terminal text, HTML, Markdown and XML."""

@@ -1,0 +1,1 @@
+"""Suite files and tables, read and checked before the first call."""

@@ -1,0 +1,28 @@
+"""One spelling for text that people would call the same."""
+
+import re
+import unicodedata
+
+_DROPPED = (
+    "\u00ad\u034f\u061c\u0640\u0670\u180e\ufeff"  # soft hyphen, joiners, tatweel, dagger alef
+    "\u200b-\u200f\u202a-\u202e\u2060-\u2069"  # zero-width and direction marks
+    "\u064b-\u065f\u06d6-\u06ed"  # Arabic diacritics
+    "\ufe00-\ufe0f"  # variation selectors
+)
+_LETTERS = dict(zip("يىئېكڪةۀہھأإٱؤ٫٬‘’“”‐‑", "ییییککههههاااو.,''\"\"--", strict=True))
+_IRREGULAR = re.compile(f"[{_DROPPED}{''.join(_LETTERS)}]|[^\\D0-9]")
+
+
+def _regular(match: re.Match[str]) -> str:
+    character = match[0]
+    return str(int(character)) if character.isdecimal() else _LETTERS.get(character, "")
+
+
+def normalise(text: str) -> str:
+    """Fold case, Arabic into Persian letter forms and all digits into ASCII; drop what is invisible.
+
+    The half-space (U+200C) is dropped too. Runs of white space become one space.
+    """
+    if not text.isascii():
+        text = _IRREGULAR.sub(_regular, unicodedata.normalize("NFKC", text))
+    return " ".join(text.casefold().split())
