@@ -111,3 +111,5 @@ class JudgeIdentity:
     deterministic: bool = False
     details: dict[str, str] = field(default_factory=dict)
     """Whatever else changes its scores: model revisions, settings. Never a key or a header."""
+    accuracy: dict[str, str] = field(default_factory=dict, compare=False)
+    """By metric, a sentence on how well it agrees with people, where that has been measured."""

@@ -117,7 +117,9 @@ def _check_keys(path: Path, root: yaml.Node) -> None:
             seen = set()
             for key, value in node.value:
                 if str(key.value) in seen:
-                    raise InputError(f"{path}:{key.start_mark.line + 1}: the key '{key.value}' is given twice")
+                    raise InputError(
+                        f"{path}:{key.start_mark.line + 1}: the key '{key.value}' is given twice"
+                    )
                 seen.add(str(key.value))
                 nodes.append(value)
 
