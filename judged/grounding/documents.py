@@ -1,0 +1,97 @@
+"""The allowed documents, cut into sections with ids such as D1§3."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judged.grounding.passages import Passage, prose_passages, row_text
+from judged.grounding.scan import Finding, scan
+from judged.records.errors import InputError
+from judged.text.fingerprint import fingerprint
+
+PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".json", ".parquet")
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    text: str
+    heading: str = ""
+    file: str = ""
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Planted instructions in the section or in a heading above it."""
+        return scan(self.heading) + scan(self.text)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(finding.kind for finding in self.findings))
+
+    @property
+    def tainted(self) -> bool:
+        return bool(self.findings)
+
+
+class Documents:
+    def __init__(self, files: Iterable[tuple[str, Iterable[Passage]]], unread: Iterable[str] = ()) -> None:
+        self.sections = tuple(
+            Section(f"D{document}§{number}", passage.text, passage.heading, name)
+            for document, (name, passages) in enumerate(files, 1)
+            for number, passage in enumerate(passages, 1)
+        )
+        self.unread = tuple(unread)
+        """Files in the folder that are neither text nor a table."""
+        self._by_id = {section.id: section for section in self.sections}
+
+    def get(self, id: str) -> Section | None:
+        return self._by_id.get(id)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint([(section.id, section.heading, section.text) for section in self.sections])
+
+
+def documents_of(texts: Iterable[str]) -> Documents:
+    """Each text as one document."""
+    return Documents(("", prose_passages(text)) for text in texts)
+
+
+def read_documents(path: Path) -> Documents:
+    """One file, or all the text and tables under a folder in order of name."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder: give the place of the documents")
+    files = dict(sorted(_files_under(path))) if path.is_dir() else {path.name: path}
+    known = {name: file for name, file in files.items() if file.suffix.lower() in PROSE + TABLES}
+    documents = Documents(
+        ((name, _passages(file)) for name, file in known.items()),
+        unread=(name for name in files if name not in known),
+    )
+    if not documents.sections:
+        raise InputError(
+            f"{path}: no text found: documents are {', '.join(PROSE + TABLES)} files; save others as text first"
+        )
+    return documents
+
+
+def _files_under(folder: Path) -> Iterator[tuple[str, Path]]:
+    for file in folder.rglob("*"):
+        name = file.relative_to(folder)
+        # "~$" starts the lock file of a workbook that is open in Excel.
+        if file.is_file() and not any(part.startswith((".", "~$")) for part in name.parts):
+            yield name.as_posix(), file
+
+
+def _passages(file: Path) -> Iterable[Passage]:
+    if file.suffix.lower() in TABLES:
+        from judged.store.tables import read_table
+
+        return [Passage(text) for row in read_table(file).rows if (text := row_text(row.items()))]
+    try:
+        return prose_passages(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file}: this is not UTF-8 text: save it as UTF-8") from error

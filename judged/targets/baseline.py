@@ -1,0 +1,44 @@
+"""The BM25 baseline as a target with the grounded contract."""
+
+from judged.grounding.answers import Baseline
+from judged.grounding.documents import Documents, documents_of
+from judged.records.cases import SuiteCase
+from judged.records.replies import Reply
+from judged.targets.protocol import Session
+from judged.text.fingerprint import fingerprint
+
+
+class BaselineTarget:
+    """Answers from the suite's documents or, when it has none, from each case's own contexts."""
+
+    concurrency = 1
+    keeps_time = True
+
+    def __init__(self, documents: Documents | None, strict: bool = False) -> None:
+        self.description = "strict BM25 baseline" if strict else "BM25 baseline"
+        self.fingerprint = fingerprint(self.description, documents and documents.fingerprint)
+        self.sees_contexts = documents is None
+        self._strict = strict
+        self._baseline = Baseline(documents, strict) if documents else None
+
+    def open(self, case: SuiteCase) -> Session:
+        baseline = self._baseline or Baseline(documents_of(case.contexts), self._strict)
+
+        async def session(message: str) -> Reply:
+            answer = baseline.answer(message)
+            section = answer.section
+            data = {
+                "status": answer.status,
+                "category": "general",
+                "answer": answer.text,
+                "items": [],
+                "missing": [] if section else [message],
+                "sources": answer.sources,
+                "contexts": [f"{section.heading}\n{section.text}".lstrip()] if section else [],
+            }
+            return Reply(answer.text, data)
+
+        return session
+
+    async def close(self) -> None:
+        pass
