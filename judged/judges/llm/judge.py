@@ -1,0 +1,130 @@
+"""`--judge openai:MODEL`: one request an answer."""
+
+import asyncio
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from judged.judges.llm import claims, rubric
+from judged.judges.llm.parts import MOST_GRADES, Finding, Part, plan
+from judged.judges.metrics import Metric, Rubric
+from judged.llm.asker import Asker, Question
+from judged.llm.budget import Budget
+from judged.llm.client import Client, Meter
+from judged.llm.endpoint import Endpoint
+from judged.llm.failures import CallError, TooLong
+from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
+from judged.store.cache import Cache
+
+T = TypeVar("T")
+
+PROMPT_FORMAT = "1"
+"""Goes up when the wording that this package puts around a rubric changes."""
+
+
+class LlmJudge:
+    batch_size = 1
+    timeout_s: float | None = None
+
+    def __init__(
+        self,
+        model: str,
+        endpoint: Endpoint,
+        metrics: dict[str, Metric],
+        cache: Cache,
+        budget: Budget,
+        offline: bool = False,
+    ) -> None:
+        """An `offline` judge, for an estimate or a batch, will call nobody and so needs no key."""
+        self.asker = Asker(Client(endpoint, model, budget), cache)
+        if not offline:
+            self.asker.client.check()
+        self._metrics = {name: metric for name, metric in metrics.items() if isinstance(metric, Rubric)}
+        self.concurrency = endpoint.concurrency
+        self.identity = JudgeIdentity(
+            f"openai:{model}",
+            {name: metric.identity for name, metric in self._metrics.items()},
+            details={"prompt_format": PROMPT_FORMAT, **self.asker.details},
+        )
+
+    async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
+        return await _all(self._judge(sample, repeat) for sample in samples)
+
+    def questions(self, sample: Sample) -> list[Question[list[Finding]]]:
+        """What judging the sample would ask, if the server takes each request as it is."""
+        return [question for part in plan(sample, self._metrics) for _, question in self._fitted(part)]
+
+    async def close(self) -> None:
+        await self.asker.client.close()
+
+    async def _judge(self, sample: Sample, repeat: int) -> Judgement:
+        meter = Meter()
+        errors: dict[str, Score] = {}
+        parts = plan(sample, self._metrics)
+        findings = await self._find(parts, repeat, meter, errors)
+        scores = {name: errors.get(name) or self._score(name, sample, findings) for name in sample.metrics}
+        return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
+
+    def _score(self, name: str, sample: Sample, findings: list[Finding]) -> Score:
+        own = [finding for finding in findings if finding.metric == name]
+        metric = self._metrics[name]
+        return claims.score(sample, own) if metric.per == "claim" else rubric.score(metric, sample, own)
+
+    def _fitted(self, part: Part) -> Iterator[tuple[Part, Question[list[Finding]]]]:
+        question = claims.question(part) if part.metric.per == "claim" else rubric.question(part)
+        # What cannot be split is sent as it is: the server knows its window better than the estimate does.
+        if (part.grades > MOST_GRADES or not self.asker.fits(question)) and (smaller := part.split()):
+            for each in smaller:
+                yield from self._fitted(each)
+        else:
+            yield part, question
+
+    async def _find(
+        self, parts: Sequence[Part], repeat: int, meter: Meter, errors: dict[str, Score]
+    ) -> list[Finding]:
+        fitted = [each for part in parts for each in self._fitted(part)]
+        if len(fitted) > len(parts):
+            meter.notes.add(_SPLIT)
+        found = await _all(self._ask(part, question, repeat, meter, errors) for part, question in fitted)
+        return [finding for findings in found for finding in findings]
+
+    async def _ask(
+        self,
+        part: Part,
+        question: Question[list[Finding]],
+        repeat: int,
+        meter: Meter,
+        errors: dict[str, Score],
+    ) -> list[Finding]:
+        try:
+            return await self.asker.ask(question, repeat, meter)
+        except CallError as error:
+            cause = str(error)
+            if isinstance(error, TooLong):
+                if smaller := part.split():
+                    meter.notes.add(_SPLIT)
+                    findings = await self._find(smaller, repeat, meter, errors)
+                    if part.name not in errors:
+                        self.asker.remember_too_long(question, repeat)
+                    return findings
+                cause += ", and is never cut: use a model with a larger window"
+                if part.metric.per == "answer" and not part.metric.split:
+                    cause += ", or put split: best or split: worst in the metric's file"
+        for failed in filter(None, [part, part.relevancy]):
+            errors.setdefault(failed.name, Unscored("error", cause))
+        return []
+
+
+_SPLIT = "an input was too long for one request, so it was judged in parts"
+
+
+async def _all(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Like gather, but a Halt waits for the replies that are already paid for."""
+    pending = list(calls)
+    if len(pending) == 1:
+        return [await pending[0]]
+    results = []
+    for result in await asyncio.gather(*pending, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

@@ -1,0 +1,1 @@
+"""The metrics of deepeval and ragas as judges."""

@@ -1,0 +1,182 @@
+"""The one client for OpenAI-compatible endpoints, shared by judges and targets."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from judged.llm.address import Address
+from judged.llm.budget import Budget
+from judged.llm.completion import (
+    Completion,
+    Tokens,
+    estimate_tokens,
+    prompt_text,
+    read_completion,
+    read_tokens,
+)
+from judged.llm.dialect import Body, Dialect
+from judged.llm.endpoint import Endpoint
+from judged.llm.failures import CallError, Outage, Rejection, TooLong, quote
+from judged.llm.pacer import Pacer
+from judged.llm.prices import Tariff, find_tariff
+from judged.records.errors import Halt, InputError
+from judged.records.usage import Usage
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+USUAL_REPLY_TOKENS = 200
+
+
+@dataclass
+class Meter:
+    """What the requests for one answer used, and what should be on record about them."""
+
+    usage: Usage | None = None
+    notes: set[str] = field(default_factory=set)
+
+    def add(self, usage: Usage) -> None:
+        self.usage = self.usage + usage if self.usage else usage
+
+
+class _Rejected(CallError):
+    def __init__(self, rejection: Rejection) -> None:
+        self.rejection = rejection
+
+
+class Client:
+    """Making one needs no key and sends nothing: call `check` before relying on it."""
+
+    def __init__(self, endpoint: Endpoint, model: str, budget: Budget) -> None:
+        if not model.strip():
+            raise InputError("the name of the model is missing: write it like openai:gpt-4o-mini")
+        self.endpoint, self.model = endpoint, model
+        self.address = Address(endpoint, model)
+        self.pacer = Pacer(endpoint, endpoint.tokens_per_minute)
+        self._budget = budget
+        self._dialect = Dialect()
+
+    def check(self) -> None:
+        """Raise InputError for a missing key, or for a cap on a cost that cannot be known."""
+        self.address.headers()
+        if self._budget.max_cost is not None and self.tariff is None:
+            raise InputError(
+                f"--max-cost needs the price of {self.model}, which is unknown: give it in the suite, "
+                "as price: {input: …, output: …} in US dollars for a million tokens"
+            )
+
+    @cached_property
+    def tariff(self) -> Tariff | None:
+        return find_tariff(self.model, self.address.public, self.endpoint.price)
+
+    def body(self, system: str, turns: list[dict[str, str]], **fields: Any) -> Body:
+        """A chat request with the endpoint's settings in it. A field that is None is left out."""
+        system = "\n".join(filter(None, [self.endpoint.system_prefix, system]))
+        messages = [{"role": "system", "content": system}, *turns] if system else turns
+        body = {"model": self.model, "messages": messages, **fields, **self.endpoint.extra_body}
+        return {name: value for name, value in body.items() if value is not None}
+
+    async def chat(self, body: Body, meter: Meter) -> Completion:
+        """Raises CallError if this request is lost, and Halt if all further ones would be."""
+        return read_completion(await self.post("/chat/completions", body, meter), body)
+
+    async def post(self, path: str, body: Body, meter: Meter) -> Any:
+        expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS * ("messages" in body))
+        estimate = self.cost(expected) or 0
+        async with self._budget.hold(estimate):
+            document = await self._negotiate(path, body, meter, expected.prompt + expected.completion)
+            used = read_tokens(document)
+            cost = self.cost(used) if used else None
+            self._budget.spend(estimate if cost is None else cost)
+        if used:
+            meter.add(Usage(0, used.prompt, used.completion, cost))
+            self.pacer.count_tokens(used.prompt + used.completion - expected.prompt - expected.completion)
+        else:
+            meter.add(Usage(cost=None))
+            meter.notes.add("the endpoint does not count tokens, so the cost is unknown")
+        meter.notes.update(self._dialect.notes)
+        return document
+
+    def cost(self, tokens: Tokens) -> float | None:
+        return self.tariff(tokens.prompt, tokens.completion, tokens.cached) if self.tariff else None
+
+    async def close(self) -> None:
+        if connection := vars(self).pop("_connection", None):
+            await connection[0].close()
+
+    async def _negotiate(self, path: str, body: Body, meter: Meter, tokens: int) -> Any:
+        """Send the request again for as long as each rejection teaches something about the endpoint."""
+        self._connection  # noqa: B018 (importing openai should not count against the deadline)
+        while True:
+            sent = self._dialect.adapt(body)
+            try:
+                return await self.pacer.send(partial(self._send, path, sent, meter), tokens)
+            except _Rejected as error:
+                if not self._dialect.learn(sent, error.rejection):
+                    raise self._final(error.rejection) from None
+
+    async def _send(self, path: str, body: Body, meter: Meter) -> Any:
+        from openai import APIConnectionError, APIStatusError
+
+        connection, headers = self._connection
+        meter.add(Usage(requests=1))
+        try:
+            content = await connection.post(path, cast_to=bytes, body=body, options={"headers": headers})
+            document = json.loads(content.decode(errors="replace"), strict=False)
+        except APIStatusError as error:
+            response = error.response
+            raise self._meaning(Rejection(response.status_code, response.text, response.headers)) from None
+        except APIConnectionError as error:
+            cause = quote(str(error.__cause__)) or type(error.__cause__).__name__
+            raise Outage(f"no reply from {self.address.public}: {cause}", "fault") from None
+        except (ValueError, RecursionError):
+            shown = quote(content.decode(errors="replace"), 100)
+            raise Outage(f"{self.address.public} did not reply with JSON: '{shown}'", "fault") from None
+        return document
+
+    def _meaning(self, rejection: Rejection) -> Exception:
+        if rejection.out_of_quota:
+            return Halt(f"the quota at {self.address.public} is used up ({rejection}): renew it and --resume")
+        if rejection.status == 401:
+            variable = self.endpoint.api_key_env or ("OPENAI_API_KEY" if self.address.is_default else "")
+            remedy = f"check {variable}" if variable else "name the key's variable in api_key_env"
+            return Halt(f"{self.address.public} wants a valid key ({rejection}): {remedy} and --resume")
+        if rejection.too_long:
+            return TooLong(f"the prompt is too long for {self.model} ({rejection})")
+        if rejection.filtered:
+            return CallError(f"the endpoint's content filter blocked the prompt ({rejection})")
+        return rejection.outage or _Rejected(rejection)
+
+    def _final(self, rejection: Rejection) -> Exception:
+        if rejection.status in (400, 422) or self.pacer.successes:
+            return CallError(str(rejection))
+        halt = Halt(
+            f"{self.address.public} does not serve {self.model} ({rejection}): "
+            "check the model's name, the base URL and the key, and --resume"
+        )
+        self.pacer.halt(halt)
+        return halt
+
+    @cached_property
+    def _connection(self) -> tuple["AsyncOpenAI", dict[str, Any]]:
+        import httpx2
+        import openai
+
+        connection = openai.AsyncOpenAI(
+            base_url=self.address.url,
+            api_key="unused",
+            default_query=self.address.query,
+            max_retries=0,
+            timeout=None,
+            # A redirect would carry the prompt, and every header but Authorization, to another host.
+            http_client=httpx2.AsyncClient(follow_redirects=False, limits=httpx2.Limits()),
+        )
+        # The package fills headers from OPENAI_* variables, and describes this machine in others.
+        headers: dict[str, Any] = {
+            name: openai.omit
+            for name in [*connection.default_headers, "Authorization"]
+            if name not in ("Accept", "Content-Type", "User-Agent")
+            and (not self.address.is_default or name.startswith(("X-Stainless", "Authorization")))
+        }
+        return connection, headers | self.address.headers()
