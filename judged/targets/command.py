@@ -1,10 +1,119 @@
-"""A program as the target: one JSON line on its standard input, the reply on its standard output."""
+"""A program as the target: JSON on its standard input, the reply on its standard output."""
+
+import asyncio
+import json
+import os
+import shutil
+import signal
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
+from judged.llm.failures import quote
+from judged.records.cases import SuiteCase
+from judged.records.errors import InputError, TargetDown, TargetError
+from judged.records.replies import Reply
+from judged.targets.protocol import Session
+from judged.targets.replies import read_reply
+from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
+from judged.text.fingerprint import fingerprint
+from judged.text.secrets import mask
 from judged.text.validation import Strict, Text
+
+_LARGEST_SCRIPT = 10_000_000
 
 
 class CommandSettings(Strict):
     command: list[Text] = Field(min_length=1)
-    """The program and its arguments. It runs in the suite's folder, with no shell."""
+    """The program and its arguments. It runs once a turn in the suite's folder, with no shell."""
+    input: dict[str, Any] | None = None
+    """JSON data whose strings are templates. By default question, history, session and variables."""
+
+
+class CommandTarget:
+    concurrency = 1
+    keeps_time = False
+
+    def __init__(self, settings: CommandSettings, folder: Path, cases: Iterable[SuiteCase] = ()) -> None:
+        name, *arguments = settings.command
+        folder = folder.absolute()
+        program = shutil.which(folder / name if os.sep in name or "/" in name else name)
+        if not program:
+            raise InputError(
+                f"the target's program '{name}' was not found or cannot be run: "
+                "give it and each argument as separate entries of the list, like [python, agent.py]"
+            )
+        self._command, self._folder = [str(program), *arguments], folder
+        templates = Templates()
+        self._input = templates.data(settings.input or USUAL_REQUEST, "input")
+        templates.check(cases)
+        self.sees_contexts = templates.use_contexts
+        scripts = {word: content for word in settings.command if (content := _script(folder / word))}
+        # Other arguments may hold a key.
+        self.description = " ".join(dict.fromkeys([name, *scripts]))
+        self.fingerprint = fingerprint(settings, scripts)
+
+    def open(self, case: SuiteCase) -> Session:
+        conversation = Conversation(case)
+
+        async def send(message: str) -> Reply:
+            line = json.dumps(self._input(conversation.values(message)), ensure_ascii=False) + "\n"
+            reply = read_reply(await self._run(line.encode(errors="replace")))
+            conversation.add(message, reply.text, reply.data)
+            return reply
+
+        return send
+
+    async def close(self) -> None:
+        pass
+
+    async def _run(self, line: bytes) -> str:
+        pipe = asyncio.subprocess.PIPE
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *self._command, cwd=self._folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            )
+        except (OSError, ValueError) as error:
+            raise TargetDown(f"the command could not be started: {error}") from None
+        assert process.stdin and process.stdout and process.stderr
+        try:
+            process.stdin.write(line)
+            process.stdin.close()
+            output, errors = await asyncio.gather(_read(process.stdout), _read(process.stderr))
+            code = await process.wait()
+        except BaseException:
+            _kill(process)
+            await process.communicate()
+            raise
+        if code:
+            ending = f"was ended by signal {-code}" if code < 0 else f"exited with {code}"
+            raise TargetDown(f"the command {ending}: {quote(mask(errors)[-500:], 500)}".removesuffix(": "))
+        return output.strip()
+
+
+async def _read(stream: asyncio.StreamReader) -> str:
+    try:
+        await stream.readexactly(LONGEST_REPLY)
+    except asyncio.IncompleteReadError as ended:
+        return ended.partial.decode("utf-8-sig", "replace")
+    raise TargetError(f"the command wrote more than {LONGEST_REPLY // 10**6} MB")
+
+
+def _kill(process: asyncio.subprocess.Process) -> None:
+    """With whatever it started."""
+    with suppress(ProcessLookupError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _script(path: Path) -> bytes | None:
+    with suppress(OSError, ValueError):
+        if path.is_file() and path.stat().st_size < _LARGEST_SCRIPT:
+            return path.read_bytes()
+    return None
