@@ -15,6 +15,8 @@ from judged.store.table_values import MAX_BYTES, HeaderHint, Table, check_size, 
 HEADER_ROWS = 30
 """The header is among this many rows, not counting empty ones."""
 SEPARATORS = ",;\t|"
+MAX_CELLS = 20_000_000
+"""From A1 to the last cell of a sheet."""
 
 Row = tuple[int, list[Any]]
 """The number of a line or row, and its cells. An empty cell is ""."""
@@ -92,14 +94,21 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, list[Row]]:
                 for sheet in book.sheets_metadata
                 if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
             ]
-            return {name: _sheet_rows(book, name) for name in ([wanted] if wanted else shown)}
+            return {name: _sheet_rows(path, book, name) for name in ([wanted] if wanted else shown)}
     except CalamineError as error:
         raise InputError(f"{path}: not a readable workbook ({error}): save it again as .xlsx") from error
 
 
-def _sheet_rows(book: Any, name: str) -> list[Row]:
+def _sheet_rows(path: Path, book: Any, name: str) -> list[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-    grid = [[_cell(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)]
+    height, width = (last + 1 for last in sheet.end or (0, 0))
+    if height * width > MAX_CELLS:
+        raise InputError(
+            f"{path}, sheet '{name}': a sheet may span {MAX_CELLS:,} cells at most: "
+            f"clear the stray cells near row {height}, column {width}, or save it as CSV"
+        )
+    shown = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    grid = [[_cell(cell) for cell in cells] for cells in shown]
     filled = [index for index, cells in enumerate(grid) if _count_filled(cells)]
     # A cell merged down over several rows belongs to each of them.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:
@@ -114,7 +123,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float):
         # A spreadsheet shows 15 digits, and has no whole numbers of its own.
         return int(value) if value.is_integer() else plain(float(f"{value:.15g}"))
-    return plain(value)
+    return plain(getattr(value, "value", value))  # an error such as #N/A is read as it is shown
 
 
 def _count_filled(cells: list[Any]) -> int:
