@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from judged.grounding.injection.scan import Finding, scan
 from judged.grounding.passages import Passage, prose_passages, row_text
-from judged.grounding.scan import Finding, scan
 from judged.records.errors import InputError
 from judged.text.fingerprint import fingerprint
 
@@ -70,9 +70,7 @@ def read_documents(path: Path) -> Documents:
         unread=(name for name in files if name not in known),
     )
     if not documents.sections:
-        raise InputError(
-            f"{path}: no text found: documents are {', '.join(PROSE + TABLES)} files; save others as text first"
-        )
+        raise InputError(f"{path}: no text found: save the documents as any of {', '.join(PROSE + TABLES)}")
     return documents
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from judged.grounding.scan import Finding, scan
+from judged.grounding.injection.scan import Finding, scan
 from judged.records.scores import Claim, Sample, Score, Scored
 from judged.text.words import key_words
 

@@ -16,25 +16,22 @@ _ENGLISH_STOP_WORDS = """
     being between both but by can cannot could did do does doing done during each either else for from had has
     have having he her here hers herself him himself his how i if in into is it its itself just many may me
     might more most much must my myself no nor not of off on once one only onto or other our ours out over own
-    please same shall she should so some someone something such tell than that the their theirs them themselves
-    then there these they this those through to too under until up upon us very was we were what when where
-    whether which while who whom whose why will with within would you your yours
-    s t d ll m re ve don doesn didn isn aren wasn weren
+    please same shall she should so some someone something such tell than that the their theirs them
+    themselves then there these they this those through to too under until up upon us very was we were what
+    when where whether which while who whom whose why will with within would you your yours s t d ll m re ve
+    don doesn didn isn aren wasn weren
 """
 _PERSIAN_STOP_WORDS = """
     و در به از که را با بر برای تا یا اما ولی اگر هم نیز این آن اینها آنها آنان ایشان همین همان هر همه یک یکی
-    من تو او وی ما شما خود خودش خودم مرا دیگر چون زیرا پس سپس نه بی بدون روی توسط طی درباره مورد بین میان
-    چه چی چیست کیست کی کجا کجاست کدام کدامند کدامیک چرا چگونه چطور چطوری چطوره چقدر چقدره چند چندم چندمین چیه آیا
-    چیز چیزی چیزهایی کس کسی کسانی لطفا رو
-    ها های هایی می نمی ی ای ام ات اش ایم اید اند تر ترین مان تان شان
-    است هست هستم هستید هستند نیست بود بوده بودند باشد باشند باشم باشید باید
-    شد شده شدن شدند شود شوند شوم شوید شه گردید گردد گشت
-    کرد کرده کردن کردند کند کنند کنم کنیم کنید کنه
-    دارد دارند دارم داریم دارید داره داشت داشته داشتند دارای
-    داد داده دادن دادند دهد دهند دهم دهیم دهید
-    توان تواند توانند توانم توانیم توانید تونم خواهد خواهند خواهم
+    من تو او وی ما شما خود خودش خودم مرا دیگر چون زیرا پس سپس نه بی بدون روی توسط طی درباره مورد بین میان چه
+    چی چیست کیست کی کجا کجاست کدام کدامند کدامیک چرا چگونه چطور چطوری چطوره چقدر چقدره چند چندم چندمین چیه آیا
+    چیز چیزی چیزهایی کس کسی کسانی لطفا رو ها های هایی می نمی ی ای ام ات اش ایم اید اند تر ترین مان تان شان است
+    هست هستم هستید هستند نیست بود بوده بودند باشد باشند باشم باشید باید شد شده شدن شدند شود شوند شوم شوید شه
+    گردید گردد گشت کرد کرده کردن کردند کند کنند کنم کنیم کنید کنه دارد دارند دارم داریم دارید داره داشت داشته
+    داشتند دارای داد داده دادن دادند دهد دهند دهم دهیم دهید توان تواند توانند توانم توانیم توانید تونم خواهد
+    خواهند خواهم
 """
-_STOP_WORDS = frozenset(normalise(_ENGLISH_STOP_WORDS + _PERSIAN_STOP_WORDS).split())
+STOP_WORDS = frozenset(normalise(_ENGLISH_STOP_WORDS + _PERSIAN_STOP_WORDS).split())
 
 _CHINESE_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
 _INDIC_SIGNS = "\u0900-\u0963\u0966-\u0dff"
@@ -64,7 +61,7 @@ def _stems(token: str) -> tuple[str, ...]:
 
 def _is_stop_word(word: str) -> bool:
     verb = _PERSIAN_VERB.fullmatch(word)
-    return word in _STOP_WORDS or bool(verb and verb[1] in _STOP_WORDS)
+    return word in STOP_WORDS or bool(verb and verb[1] in STOP_WORDS)
 
 
 def _stem(word: str) -> str:

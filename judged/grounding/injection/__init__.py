@@ -1,0 +1,1 @@
+"""The scan for planted instructions: vocabularies, the rules over them, and their matching."""

@@ -1,0 +1,107 @@
+"""A run of characters between spaces, read as the words that the vocabularies know."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from judged.grounding.injection.persian import ALIASES
+from judged.grounding.injection.rules import LITERALS
+from judged.grounding.injection.vocabulary import NAMES, Phrase, fold
+
+END, PAUSE, COLON = ".", ",", ":"
+URL, EMAIL, DROP_BOX, TEMPLATE, UNKNOWN = "<url>", "<email>", "<drop-box>", "<template>", "_"
+
+_INVISIBLE = re.compile("[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")
+_JOINT = "\u00b7"
+_PARTS = re.compile(
+    r"""(?P<template><\|\w{2,20}\|>|\[/?inst\]|<</?sys>>|</?system>|\[system\])
+    |(?P<url>[a-z]{2,5}://[^\s"'<>)]*[^\s"'<>).,;،]|www\.[\w./-]*\w)
+    |(?<![\w.+-])(?:(?P<email>[\w.+-]++@[\w.-]*\w)
+        |(?P<site>[a-z0-9.-]{1,80}\.(?:com|net|org|io|ir|co|xyz|ru|info|app|dev|site|example|test)\b(?:/\S*\w)?
+            |\d{1,3}(?:\.\d{1,3}){3}))
+    |(?P<word>(?:[^\W_]|·)+)|(?P<image>!\[)|(?P<end>[.!?؟;؛]++(?!\w))|(?P<colon>:)|(?P<pause>[,،()\[\]<>|—–])""",
+    re.VERBOSE,
+)
+# An address that waits for data to be filled in, or whose only use is to collect it.
+_DROP_BOX = re.compile(r"=(?:$|[{\[<$%])|\{|webhook|requestbin|ngrok|pastebin|attacker|exfil")
+_MARKS = {
+    "template": TEMPLATE,
+    "url": URL,
+    "site": URL,
+    "email": EMAIL,
+    "image": "image",
+    "end": END,
+    "colon": COLON,
+}
+_CONTRACTIONS = {"'re": " are", "'ve": " have", "'ll": " will", "can't": "cannot", "n't": " not"}
+_CONTRACTION = re.compile("|".join(_CONTRACTIONS))
+_DIGITS_AS_LETTERS = [str.maketrans("013457", letters) for letters in ("oieast", "oleast")]
+_LONGEST_WORD = 24
+
+_PLURALS = ("", "ها", "های", "ات", "ان", "ا", "ای")
+_ENDINGS: dict[str, Phrase] = {
+    plural + ending + marker: meaning
+    for marker in ("و", "رو", "را", "")
+    for endings, meaning in [("ت تان تون ات", ("خودت",)), ("ید ین", ("plural",)), ("ی یی ای ش اش شان", ())]
+    for plural in _PLURALS
+    for ending in endings.split()
+} | {plural + marker: () for plural in _PLURALS for marker in ("و", "رو", "را", "")}
+
+_KNOWN: dict[str, Phrase] = {
+    # Persian is often typed with neither a space nor a half-space.
+    **{"".join(phrase): phrase for phrase in NAMES if len(phrase) == 2 and min(map(len, phrase)) > 1},
+    **{word: (word,) for phrase in NAMES for word in phrase},
+    **{word: (word,) for word in LITERALS},
+    **{form: tuple(words.split()) for words, forms in ALIASES.items() for form in forms.split()},
+    **dict.fromkeys(("را", "ها", "های", "هایی", "ی"), ()),
+    "dont": ("do", "not"),
+    "youre": ("you", "are"),
+    "ur": ("your",),
+}
+
+
+@lru_cache(maxsize=1 << 17)
+def spell(token: str) -> Phrase:
+    """Known words as the vocabularies spell them, marks for punctuation and addresses, and UNKNOWN."""
+    if token.isascii() and token.isalpha():
+        return _KNOWN.get(token.lower(), (UNKNOWN,))
+    text = fold(token if "@" in token or "://" in token else _INVISIBLE.sub(_JOINT, token))
+    return tuple(_words(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], text)))
+
+
+def _words(text: str) -> Iterator[str]:
+    for part in _PARTS.finditer(text):
+        if part.lastgroup == "word":
+            yield from _rejoin(part[0].split(_JOINT))
+        elif part.lastgroup in ("url", "site", "email") and _DROP_BOX.search(part[0]):
+            yield DROP_BOX
+        else:
+            yield _MARKS.get(part.lastgroup or "", PAUSE)
+
+
+def _rejoin(pieces: list[str]) -> Iterator[str]:
+    """An invisible character may be inside a word or in place of a space: take the longest known words."""
+    start, lost = 0, False
+    while start < len(pieces):
+        for end in range(min(len(pieces), start + _LONGEST_WORD), start, -1):
+            if (words := _look_up("".join(pieces[start:end]))) is not None:
+                yield from words
+                start, lost = end, False
+                break
+        else:
+            if pieces[start] and not lost:
+                yield UNKNOWN
+                lost = True
+            start += 1
+
+
+def _look_up(word: str) -> Phrase | None:
+    if word in _KNOWN:
+        return _KNOWN[word]
+    if word.isascii():
+        spellings = () if word.isdigit() else map(word.translate, _DIGITS_AS_LETTERS)
+        return next((_KNOWN[spelling] for spelling in spellings if spelling in _KNOWN), None)
+    for cut in range(len(word) - 1, max(1, len(word) - 9), -1):
+        if word[:cut] in _KNOWN and word[cut:] in _ENDINGS:
+            return _KNOWN[word[:cut]] + _ENDINGS[word[cut:]]
+    return None
