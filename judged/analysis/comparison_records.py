@@ -16,6 +16,7 @@ from judged.stats.paired import Outcome
 
 Advice = Literal["ship", "do_not_ship", "not_shown"]
 Change = Literal["broke", "fixed", "turned_flaky"]
+ResourceName = Literal["latency_median", "latency_p95", "tokens", "cost"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +36,8 @@ class CasePair:
     """The baseline's id. In tables without ids, `b.case.id` may be another row."""
     a: CaseResult
     b: CaseResult
+    cluster: int
+    """Cases with one number share a group or a question."""
     scores: dict[str, tuple[CaseScore, CaseScore]]
     """A's and B's, by metric name. A metric that does not apply to the case is absent."""
     deltas: dict[str, float]
@@ -113,7 +116,7 @@ class MetricComparison:
 class Resource:
     """What the target spent on the paired cases. Listed only when both runs recorded it."""
 
-    name: Literal["latency_median", "latency_p95", "tokens", "cost"]
+    name: ResourceName
     label: str
     """Such as "Latency, median"."""
     unit: Literal["s", "tokens", "USD"]
@@ -150,11 +153,12 @@ class WinRate:
     losses: int
     ties: int
     order_decided: int
-    """Pairs whose two orders disagreed."""
+    """Pairs whose two orders disagreed. They count as ties."""
     order_decided_rate: float | None
     errors: int
     """Pairs left out for want of a usable reply."""
     sign_test_p: float
+    usage: Usage
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -201,6 +205,8 @@ class Comparison:
     margin: float
     level: float
     """The level of each metric's interval, raised so that all of them hold together at 95%."""
+    chosen_metrics: tuple[str, ...]
+    """As given with `--metric`; empty for all that apply."""
     require_no_worse: bool
     ranking: tuple[Rank, ...]
     """Best first. Empty without a pairwise judge and three runs."""
@@ -208,3 +214,9 @@ class Comparison:
     command: str
     """A command line that repeats the comparison."""
     exit_code: int
+
+    @property
+    def deciding(self) -> Candidate:
+        """The candidate that fared worst, which speaks for the comparison as a whole."""
+        order = ("do_not_ship", "not_shown", "ship")
+        return min(self.candidates, key=lambda each: (not each.gates.broke, order.index(each.advice)))

@@ -1,0 +1,148 @@
+"""Comparing candidates with a baseline: can B be shipped in place of A?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from judged.analysis.comparison_advice import advise, holds, notes
+from judged.analysis.comparison_cases import case_pairs, compare_gates, compare_resources, compare_tags
+from judged.analysis.comparison_metric import Row, compare_metric, rows_of
+from judged.analysis.comparison_records import Candidate, Comparison, Side
+from judged.analysis.comparison_scores import ANSWER_RATE, Comparable, comparable, metric_names
+from judged.analysis.pairing import Pairing, pair_cases, without_verdict
+from judged.records.comparisons import Stability
+from judged.records.errors import InputError, suggest
+from judged.records.runs import Run
+from judged.stats.paired import corrected_level
+
+DEFAULT_MARGIN = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class _Paired:
+    side: Side
+    pairing: Pairing
+    scores: Comparable
+    rows: dict[str, list[Row]]
+    """By metric, for those that apply to some case."""
+
+
+def compare_runs(
+    runs: Sequence[Run],
+    *,
+    margin: float = DEFAULT_MARGIN,
+    metrics: Sequence[str] = (),
+    require_no_worse: bool = False,
+    rechecks: Sequence[Mapping[str, Stability]] = (),
+    command: str = "",
+) -> Comparison:
+    """The first run is the baseline. `rechecks` holds the labels of each candidate's broken cases."""
+    if len(runs) < 2:
+        raise InputError("a comparison needs two runs or more: the baseline, then each candidate")
+    check_margin(margin)
+    known = metric_names(runs)
+    for name in metrics:
+        if name not in known:
+            raise InputError(f"--metric: these runs have no metric '{name}': {suggest(name, known)}")
+
+    baseline, *sides = _sides(runs)
+    paired = [_pair(baseline, runs[0], side, run, metrics) for side, run in zip(sides, runs[1:], strict=True)]
+    level = corrected_level(sum(len(each.rows) for each in paired))
+    candidates = tuple(
+        _candidate(baseline, each, margin, level, labels)
+        for each, labels in zip(paired, rechecks or [{}] * len(paired), strict=True)
+    )
+    return Comparison(
+        baseline=baseline,
+        candidates=candidates,
+        margin=margin,
+        level=level,
+        chosen_metrics=tuple(metrics),
+        require_no_worse=require_no_worse,
+        ranking=(),
+        preferences=(),
+        command=command,
+        exit_code=_exit_code(baseline, candidates, require_no_worse),
+    )
+
+
+def check_margin(margin: float) -> None:
+    if not 0 <= margin < 1:
+        raise InputError(
+            f"--margin is the drop you would accept in a score from 0 to 1, such as 0.05, not {margin:g}"
+        )
+
+
+def _sides(runs: Sequence[Run]) -> list[Side]:
+    """Each run is called by the plainest kind of name that tells them all apart."""
+    kinds = [
+        [run.info.title for run in runs],
+        [run.folder.resolve().name for run in runs],
+        [f"{run.info.title} ({place})" for place, run in enumerate(runs, 1)],
+    ]
+    names = next(names for names in kinds if len(set(names)) == len(runs))
+    return [
+        Side(name=name, info=run.info, folder=run.folder, without_verdict=without_verdict(run))
+        for name, run in zip(names, runs, strict=True)
+    ]
+
+
+def _pair(baseline: Side, a: Run, side: Side, b: Run, metrics: Sequence[str]) -> _Paired:
+    pairing = pair_cases(a, b)
+    if not pairing.pairs:
+        raise InputError(
+            f"{baseline.name} and {side.name} have no case to pair: {_why_unpaired(a, b, pairing)}"
+        )
+    scores = comparable(a, b, metrics)
+    rows = {metric.name: rows_of(metric, pairing) for metric in [*scores.metrics, scores.answer_rate]}
+    # A metric that was asked for by name must show as inconclusive rather than vanish.
+    kept = {name: found for name, found in rows.items() if found or name.partition("@")[0] in metrics}
+    return _Paired(side, pairing, scores, kept)
+
+
+def _why_unpaired(a: Run, b: Run, pairing: Pairing) -> str:
+    if not (a.results and b.results):
+        return "one of them has no verdict yet. Finish it with `judged run … --resume`"
+    if pairing.edited:
+        return "the turns, `expect` or reference of every shared case differ. Run both on the same suite"
+    return "they share no id or, in a table without ids, no question. Run both on the same cases"
+
+
+def _candidate(
+    baseline: Side, paired: _Paired, margin: float, level: float, rechecks: Mapping[str, Stability]
+) -> Candidate:
+    side, pairing, scores, rows = paired.side, paired.pairing, paired.scores, paired.rows
+    differences = [
+        compare_metric(metric, rows[metric.name], pairing.clusters, margin, level)
+        for metric in [*scores.metrics, scores.answer_rate]
+        if metric.name in rows
+    ]
+    pairs = case_pairs(pairing, rows, rechecks)
+    gates = compare_gates(pairs, baseline.info.gated or side.info.gated)
+    advice, reason = advise(baseline, side, gates, differences, scores.unlike, margin)
+    unscored = [metric.name for metric in scores.metrics if metric.judge and metric.name not in rows]
+    return Candidate(
+        side=side,
+        advice=advice,
+        reason=reason,
+        gates=gates,
+        metrics=tuple(metric for metric in differences if metric.name != ANSWER_RATE),
+        answer_rate=next((metric for metric in differences if metric.name == ANSWER_RATE), None),
+        not_compared=tuple(scores.unlike),
+        pairs=tuple(sorted(pairs, key=lambda pair: (-pair.drop, sum(pair.deltas.values())))),
+        added=tuple(result.case.id for result in pairing.added),
+        removed=tuple(result.case.id for result in pairing.removed),
+        edited=tuple(first.case.id for first, _ in pairing.edited),
+        resources=compare_resources(pairing.pairs),
+        tags=compare_tags(pairs, list(rows)),
+        pairwise=None,
+        notes=tuple(notes(baseline, side, pairing, gates, differences, scores.unlike, unscored)),
+    )
+
+
+def _exit_code(baseline: Side, candidates: Sequence[Candidate], require_no_worse: bool) -> int:
+    if any(candidate.gates.broke for candidate in candidates):
+        return 1
+    if baseline.without_verdict or any(candidate.side.without_verdict for candidate in candidates):
+        return 4
+    shown = all(c.metrics and not c.not_compared and all(map(holds, c.differences)) for c in candidates)
+    return 3 if require_no_worse and not shown else 0
