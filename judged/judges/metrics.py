@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -15,7 +15,9 @@ from judged.text.validation import Strict, Text, validate
 from judged.text.yaml_file import read_yaml
 
 BUILT_IN = ("faithfulness", "relevancy", "correctness", "completeness", "context_recall", "context_precision")
-PEERS = ("deepeval", "ragas")
+_PEER_METRIC = r"^(deepeval|ragas):\w+$"
+
+Name = Annotated[str, Field(pattern=r"^\w[\w-]{0,63}$")]
 
 
 def _as_value(value: object) -> object:
@@ -38,7 +40,7 @@ def _as_level(level: object) -> object:
 class Rubric(Strict):
     """The content of a metric file."""
 
-    name: Annotated[str, Field(pattern=r"^\w[\w-]{0,63}$")] | None = None
+    name: Name | None = None
     """By default the file's name."""
     version: Text = "1"
     inputs: tuple[Input, ...] = Field(min_length=1)
@@ -77,8 +79,19 @@ class Rubric(Strict):
 class PeerMetric(Strict):
     """A metric class of deepeval or ragas, which only that package's judge can score."""
 
-    peer: str
-    class_name: str
+    metric: Annotated[str, Field(pattern=_PEER_METRIC)]
+    """Such as deepeval:GEval."""
+    name: Name | None = None
+    args: dict[str, Any] = Field(default_factory=dict)
+    """For its constructor."""
+
+    @property
+    def peer(self) -> str:
+        return self.metric.partition(":")[0]
+
+    @property
+    def class_name(self) -> str:
+        return self.metric.partition(":")[2]
 
 
 Metric = Rubric | PeerMetric
@@ -101,11 +114,16 @@ def load_metrics(names: Sequence[str], folder: Path) -> dict[str, Metric]:
     return metrics
 
 
+def is_built_in(name: str, metric: Metric) -> bool:
+    """False for a user's file that takes a built-in name."""
+    return name in BUILT_IN and metric == _built_in(name)
+
+
 def _load(given: str, folder: Path) -> tuple[str, Metric]:
     if given in BUILT_IN:
         return given, _built_in(given)
-    if found := re.fullmatch(rf"({'|'.join(PEERS)}):(\w+)", given):
-        return given, PeerMetric(peer=found[1], class_name=found[2])
+    if re.fullmatch(_PEER_METRIC, given):
+        return given, PeerMetric(metric=given)
     if not given.lower().endswith((".yaml", ".yml")):
         raise InputError(
             f"unknown metric '{given}': {suggest(given, BUILT_IN)} "
@@ -114,6 +132,8 @@ def _load(given: str, folder: Path) -> tuple[str, Metric]:
     path = folder / given
     rubric = _read(path)
     name = rubric.name or path.stem
+    if isinstance(rubric, PeerMetric):
+        return name, rubric
     if rubric.per == "claim" and name != "faithfulness":
         raise InputError(
             f"{path}: per: claim is for faithfulness alone: remove it, or use name: faithfulness"
@@ -124,10 +144,12 @@ def _load(given: str, folder: Path) -> tuple[str, Metric]:
 
 
 @cache
-def _built_in(name: str) -> Rubric:
+def _built_in(name: str) -> Metric:
     return _read(metric_file(name))
 
 
-def _read(path: Path) -> Rubric:
+def _read(path: Path) -> Metric:
     file = read_yaml(path)
+    if isinstance(file.data, dict) and "metric" in file.data:
+        return validate(PeerMetric, file.data, file.place)
     return validate(Rubric, file.data, file.place)

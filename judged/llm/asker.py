@@ -1,7 +1,7 @@
 """A judge's question: cached, checked, asked again once, and never answered by a default."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -36,8 +36,6 @@ class Question(Generic[T]):
     """Raises ValueError, in words that the model can act on, unless the reply is a valid answer."""
     reply_tokens: int = USUAL_REPLY_TOKENS
     """About how long a reply is."""
-    strict: bool = True
-    """Whether the schema keeps to the rules of OpenAI's strict mode."""
 
 
 def strict_object(**properties: Any) -> dict[str, Any]:
@@ -73,7 +71,7 @@ class Asker:
         return {name: str(value) for name, value in details.items() if value}
 
     def body(self, question: Question[T]) -> Body:
-        schema = {"name": question.name, "strict": question.strict, "schema": question.schema}
+        schema = {"name": question.name, "strict": True, "schema": question.schema}
         return self.client.body(
             question.instructions,
             [{"role": "user", "content": question.data}],
@@ -85,15 +83,18 @@ class Asker:
     def fits(self, question: Question[T]) -> bool:
         return self._room(question) >= self._limit(question)
 
-    def is_cached(self, question: Question[T], repeat: int) -> bool:
+    def is_cached(self, question: Question[T], repeat: object) -> bool:
         return self._cache.get(self._key(self.body(question), repeat)) is not None
 
-    def remember_too_long(self, question: Question[T], repeat: int) -> None:
+    def remember_too_long(self, question: Question[T], repeat: object) -> None:
         """For a question whose parts have been answered: a rerun then goes straight to them."""
         self._cache.put({self._key(self.body(question), repeat): _TOO_LONG})
 
-    async def ask(self, question: Question[T], repeat: int, meter: Meter) -> T:
-        """Raises CallError with the cause when there is no valid answer, and Halt to stop asking."""
+    async def ask(self, question: Question[T], repeat: object, meter: Meter) -> T:
+        """Raises CallError with the cause when there is no valid answer, and Halt to stop asking.
+
+        Each `repeat`, usually a number, has its own place in the cache.
+        """
         body = self.body(question)
         key = self._key(body, repeat)
         # Equal answers in one run wait for the first of them, and then find it in the cache.
@@ -158,7 +159,7 @@ class Asker:
         window = self._endpoint.context_tokens or USUAL_WINDOW + 4 * self._limit(question)
         return window - int(1.3 * prompt)
 
-    def _key(self, body: Body, repeat: int) -> str:
+    def _key(self, body: Body, repeat: object) -> str:
         return fingerprint(self.client.address.public, self._endpoint.api_version, body, repeat)
 
 
@@ -191,3 +192,16 @@ def _with_correction(body: Body, reply: str, fault: str) -> Body:
         },
     ]
     return body | {"messages": body["messages"] + turns}
+
+
+async def all_of(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Like gather, but a Halt waits for the replies that are already paid for."""
+    pending = list(calls)
+    if len(pending) == 1:
+        return [await pending[0]]
+    results = []
+    for result in await asyncio.gather(*pending, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

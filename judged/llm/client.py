@@ -57,13 +57,13 @@ class Client:
         self._budget = budget
         self._dialect = Dialect()
 
-    def check(self) -> None:
+    def check(self, price_setting: str = "price") -> None:
         """Raise InputError for a missing key, or for a cap on a cost that cannot be known."""
         self.address.headers()
         if self._budget.max_cost is not None and self.tariff is None:
             raise InputError(
                 f"--max-cost needs the price of {self.model}, which is unknown: give it in the suite, "
-                "as price: {input: …, output: …} in US dollars for a million tokens"
+                f"as {price_setting}: {{input: …, output: …}} in US dollars for a million tokens"
             )
 
     @cached_property

@@ -85,7 +85,7 @@ class Rejection:
     def outage(self) -> Outage | None:
         if self.status in (429, 503, 529):
             return Outage(str(self), "busy", self._wait_s())
-        if self.status in (408, 409) or self.status >= 500:
+        if self.status in (408, 409) or (self.status >= 500 and self.status != 501):
             return Outage(str(self), "fault", self._wait_s())
         return None
 

@@ -1,13 +1,11 @@
 """`--judge openai:MODEL`: one request an answer."""
 
-import asyncio
-from collections.abc import Awaitable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 from judged.judges.llm import claims, rubric
 from judged.judges.llm.parts import MOST_GRADES, Finding, Part, plan
 from judged.judges.metrics import Metric, Rubric
-from judged.llm.asker import Asker, Question
+from judged.llm.asker import Asker, Question, all_of
 from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
 from judged.llm.endpoint import Endpoint
@@ -15,10 +13,9 @@ from judged.llm.failures import CallError, TooLong
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
 from judged.store.cache import Cache
 
-T = TypeVar("T")
-
 PROMPT_FORMAT = "1"
 """Goes up when the wording that this package puts around a rubric changes."""
+_SPLIT = "an input was too long for one request, so it was judged in parts"
 
 
 class LlmJudge:
@@ -47,7 +44,7 @@ class LlmJudge:
         )
 
     async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
-        return await _all(self._judge(sample, repeat) for sample in samples)
+        return await all_of(self._judge(sample, repeat) for sample in samples)
 
     def questions(self, sample: Sample) -> list[Question[list[Finding]]]:
         """What judging the sample would ask, if the server takes each request as it is."""
@@ -84,7 +81,7 @@ class LlmJudge:
         fitted = [each for part in parts for each in self._fitted(part)]
         if len(fitted) > len(parts):
             meter.notes.add(_SPLIT)
-        found = await _all(self._ask(part, question, repeat, meter, errors) for part, question in fitted)
+        found = await all_of(self._ask(part, question, repeat, meter, errors) for part, question in fitted)
         return [finding for findings in found for finding in findings]
 
     async def _ask(
@@ -112,19 +109,3 @@ class LlmJudge:
         for failed in filter(None, [part, part.relevancy]):
             errors.setdefault(failed.name, Unscored("error", cause))
         return []
-
-
-_SPLIT = "an input was too long for one request, so it was judged in parts"
-
-
-async def _all(calls: Iterable[Awaitable[T]]) -> list[T]:
-    """Like gather, but a Halt waits for the replies that are already paid for."""
-    pending = list(calls)
-    if len(pending) == 1:
-        return [await pending[0]]
-    results = []
-    for result in await asyncio.gather(*pending, return_exceptions=True):
-        if isinstance(result, BaseException):
-            raise result
-        results.append(result)
-    return results
