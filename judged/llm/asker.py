@@ -1,6 +1,7 @@
 """A judge's question: cached, checked, asked again once, and never answered by a default."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -9,11 +10,12 @@ from weakref import WeakValueDictionary
 from pydantic import ValidationError
 
 from judged.llm.client import USUAL_REPLY_TOKENS, Client, Meter
-from judged.llm.completion import Completion, estimate_tokens
+from judged.llm.completion import Completion, Tokens, estimate_tokens
 from judged.llm.dialect import Body
 from judged.llm.failures import CallError, Outage, TooLong, quote
 from judged.llm.json_text import final_json, inert
 from judged.records.errors import Halt
+from judged.records.usage import Usage
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 
@@ -50,7 +52,7 @@ def strict_object(**properties: Any) -> dict[str, Any]:
 
 class Asker:
     def __init__(self, client: Client, cache: Cache) -> None:
-        self.client, self._cache = client, cache
+        self.client, self.cache = client, cache
         self._endpoint = endpoint = client.endpoint
         self._temperature = endpoint.temperature or 0
         self._learned_limit = 0
@@ -77,18 +79,23 @@ class Asker:
             [{"role": "user", "content": question.data}],
             response_format={"type": "json_schema", "json_schema": schema},
             temperature=self._temperature,
-            max_tokens=self._limit(question),
+            max_tokens=self.limit(question),
         )
 
     def fits(self, question: Question[T]) -> bool:
-        return self._room(question) >= self._limit(question)
+        return self._room(question) >= self.limit(question)
 
     def is_cached(self, question: Question[T], repeat: object) -> bool:
-        return self._cache.get(self._key(self.body(question), repeat)) is not None
+        return self.cache.get(self.key(self.body(question), repeat)) is not None
+
+    def usage(self, question: Question[T], reply_tokens: int) -> Usage:
+        """About what asking would use."""
+        sent = f"{question.instructions}{question.data}{json.dumps(question.schema, separators=(',', ':'))}"
+        return self.client.usage(Tokens(estimate_tokens(sent), reply_tokens))
 
     def remember_too_long(self, question: Question[T], repeat: object) -> None:
         """For a question whose parts have been answered: a rerun then goes straight to them."""
-        self._cache.put({self._key(self.body(question), repeat): _TOO_LONG})
+        self.cache.put({self.key(self.body(question), repeat): _TOO_LONG})
 
     async def ask(self, question: Question[T], repeat: object, meter: Meter) -> T:
         """Raises CallError with the cause when there is no valid answer, and Halt to stop asking.
@@ -96,10 +103,10 @@ class Asker:
         Each `repeat`, usually a number, has its own place in the cache.
         """
         body = self.body(question)
-        key = self._key(body, repeat)
+        key = self.key(body, repeat)
         # Equal answers in one run wait for the first of them, and then find it in the cache.
         async with self._asking.setdefault(key, asyncio.Lock()):
-            if (text := self._cache.get(key)) == _TOO_LONG:
+            if (text := self.cache.get(key)) == _TOO_LONG:
                 raise TooLong(f"the prompt is too long for {self.client.model}")
             if text is not None:
                 try:
@@ -107,11 +114,11 @@ class Asker:
                 except ValueError:
                     pass  # Masking a key in it, or a stricter check in a newer version, made it invalid.
             text, answer = await self._insist(question, body, meter)
-            self._cache.put({key: text})
+            self.cache.put({key: text})
             return answer
 
     async def _insist(self, question: Question[T], body: Body, meter: Meter) -> tuple[str, T]:
-        limit = max(self._limit(question), min(self._learned_limit, self._room(question)))
+        limit = max(self.limit(question), min(self._learned_limit, self._room(question)))
         asked_again = raised = False
         while True:
             try:
@@ -135,7 +142,7 @@ class Asker:
                 continue
             if raised:
                 # A model that thinks at length would otherwise be paid twice for every answer.
-                self._learned_limit = max(self._learned_limit, min(limit, 4 * self._limit(question)))
+                self._learned_limit = max(self._learned_limit, min(limit, 4 * self.limit(question)))
                 meter.notes.add("a reply ran into the token limit, so the limit was raised: set max_tokens")
             return completion.text, answer
 
@@ -149,17 +156,17 @@ class Asker:
             self.client.pacer.halt(halt)
             raise halt from None
 
-    def _limit(self, question: Question[T]) -> int:
+    def limit(self, question: Question[T]) -> int:
         usual = max(LEAST_REPLY_LIMIT, 2 * question.reply_tokens)
         return self._endpoint.max_tokens or min(usual, (self._endpoint.context_tokens or USUAL_WINDOW) // 4)
 
     def _room(self, question: Question[T]) -> int:
         """Tokens left for the reply, with a margin for vocabularies less frugal than the estimate."""
         prompt = estimate_tokens(question.instructions) + estimate_tokens(question.data)
-        window = self._endpoint.context_tokens or USUAL_WINDOW + 4 * self._limit(question)
+        window = self._endpoint.context_tokens or USUAL_WINDOW + 4 * self.limit(question)
         return window - int(1.3 * prompt)
 
-    def _key(self, body: Body, repeat: object) -> str:
+    def key(self, body: Body, repeat: object) -> str:
         return fingerprint(self.client.address.public, self._endpoint.api_version, body, repeat)
 
 

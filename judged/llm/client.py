@@ -101,6 +101,10 @@ class Client:
     def cost(self, tokens: Tokens) -> float | None:
         return self.tariff(tokens.prompt, tokens.completion, tokens.cached) if self.tariff else None
 
+    def usage(self, tokens: Tokens) -> Usage:
+        """Of one request."""
+        return Usage(1, tokens.prompt, tokens.completion, self.cost(tokens))
+
     async def close(self) -> None:
         if connection := vars(self).pop("_connection", None):
             await connection[0].close()

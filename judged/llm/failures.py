@@ -56,7 +56,11 @@ class Rejection:
             return (
                 f"HTTP {self.status}: redirects are not followed, so use {quote(location.partition('?')[0])}"
             )
-        return f"HTTP {self.status}: {quote(self.field('message') or self.body) or 'no message'}"
+        return f"HTTP {self.status}: {self.message}"
+
+    @property
+    def message(self) -> str:
+        return quote(self.field("message") or self.body) or "no message"
 
     def field(self, name: str) -> str:
         """One field of the error, in any of the shapes that servers give it."""

@@ -11,6 +11,7 @@ from judged.llm.client import Client, Meter
 from judged.llm.endpoint import Endpoint
 from judged.llm.failures import CallError, TooLong
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
+from judged.records.usage import Usage
 from judged.store.cache import Cache
 
 PROMPT_FORMAT = "1"
@@ -49,6 +50,12 @@ class LlmJudge:
     def questions(self, sample: Sample) -> list[Question[list[Finding]]]:
         """What judging the sample would ask, if the server takes each request as it is."""
         return [question for part in plan(sample, self._metrics) for _, question in self._fitted(part)]
+
+    async def estimate(self, sample: Sample, repeat: int) -> Usage:
+        """About what judging the sample would use. What is in the cache is free."""
+        asker = self.asker
+        unasked = [question for question in self.questions(sample) if not asker.is_cached(question, repeat)]
+        return sum((asker.usage(question, question.reply_tokens) for question in unasked), Usage())
 
     async def close(self) -> None:
         await self.asker.client.close()

@@ -29,15 +29,7 @@ class Exchange:
 
     async def generate(self, prompt: str, shape: type[Reply], check: Callable[[Reply], None]) -> Reply:
         """`check` raises ValueError for a reply that has the right shape and is still no answer."""
-
-        def read(data: dict[str, Any]) -> Reply:
-            reply = shape.model_validate(data)
-            check(reply)
-            return reply
-
-        question = Question(
-            shape.__name__, "", inert(prompt), _schema(shape), read, estimate_tokens(prompt) // 2
-        )
+        question = question_of(prompt, shape, check)
         # ragas samples one prompt several times, and each sample needs its own place in the cache.
         self._asked[prompt] += 1
         repeat = (self._repeat, self._asked[prompt])
@@ -56,6 +48,15 @@ class Exchange:
         except JudgedError as error:
             self.failure = self.failure or error
             raise
+
+
+def question_of(prompt: str, shape: type[Reply], check: Callable[[Reply], None]) -> Question[Reply]:
+    def read(data: dict[str, Any]) -> Reply:
+        reply = shape.model_validate(data)
+        check(reply)
+        return reply
+
+    return Question(shape.__name__, "", inert(prompt), _schema(shape), read, estimate_tokens(prompt) // 2)
 
 
 def check_count(verdicts: list[Any], wanted: int, of: str) -> None:

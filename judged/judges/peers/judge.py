@@ -1,14 +1,16 @@
 """What the deepeval and ragas judges have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from typing import Any, ClassVar
 
 from judged.judges.llm.parts import without_gaps
 from judged.judges.metrics import Metric, PeerMetric, is_built_in
 from judged.judges.peers.exchange import Exchange
+from judged.judges.peers.rehearsal import Rehearsal
 from judged.llm.asker import Asker, all_of
 from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
@@ -26,6 +28,7 @@ from judged.records.scores import (
     Scored,
     Unscored,
 )
+from judged.records.usage import Usage
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 from judged.text.refusals import is_refusal
@@ -85,6 +88,15 @@ class PeerJudge(ABC):
     async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
         return [await self._judge(sample, repeat) for sample in samples]
 
+    async def estimate(self, sample: Sample, repeat: int) -> Usage:
+        """About what judging the sample would use, with nothing in the cache."""
+        meter = Meter()
+        for name in sample.metrics:
+            await self._score(
+                name, sample, partial(Rehearsal, self._asker, self._embedder, meter, sample.answer)
+            )
+        return meter.usage or Usage()
+
     async def close(self) -> None:
         await self._asker.client.close()
         await self._embedder.client.close()
@@ -114,17 +126,18 @@ class PeerJudge(ABC):
 
     async def _judge(self, sample: Sample, repeat: int) -> Judgement:
         meter = Meter()
-        calls = [self._score(name, sample, repeat, meter) for name in sample.metrics]
+        begin = partial(Exchange, self._asker, self._embedder, repeat, meter)
+        calls = [self._score(name, sample, begin) for name in sample.metrics]
         scores = dict(zip(sample.metrics, await all_of(calls), strict=True))
         return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
 
-    async def _score(self, name: str, sample: Sample, repeat: int, meter: Meter) -> Score:
+    async def _score(self, name: str, sample: Sample, begin: Callable[[], Exchange]) -> Score:
         if name in ("faithfulness", "relevancy") and is_refusal(sample.answer):
             return Unscored("abstained", "the answer declines")
         uses_reference = "reference" in self.identity.metrics[name].inputs
         scores = []
         for reference in sample.references if uses_reference else [""]:
-            exchange = Exchange(self._asker, self._embedder, repeat, meter)
+            exchange = begin()
             try:
                 score = await self.measure(self._metrics[name], self._values(sample, reference), exchange)
             except Exception as error:  # their metrics raise whatever they like

@@ -27,7 +27,6 @@ _ALLOWED = {
 }
 _BY_COSINE = ("AnswerRelevancy", "SemanticSimilarity")
 _LOWER_IS_BETTER = ("NoiseSensitivity",)
-_SYNC = "only ascore goes through judged's client"
 
 
 class _Model(InstructorBaseRagasLLM):
@@ -35,7 +34,7 @@ class _Model(InstructorBaseRagasLLM):
         self._exchange = exchange
 
     def generate(self, prompt: str, response_model: Any) -> Any:
-        raise NotImplementedError(_SYNC)
+        raise NotImplementedError("only ascore goes through judged's client")
 
     async def agenerate(self, prompt: str, response_model: Any) -> Any:
         return await self._exchange.generate(prompt, response_model, lambda reply: _check(prompt, reply))
@@ -45,9 +44,14 @@ class _Embeddings(BaseRagasEmbedding):
     def __init__(self, exchange: Exchange) -> None:
         super().__init__()
         self._exchange = exchange
+        self._fetched: dict[str, list[float]] = {}
+
+    async def fetch(self, texts: list[str]) -> None:
+        """For a metric that makes the sync call even from ascore."""
+        self._fetched = dict(zip(texts, await self._exchange.embed(texts), strict=True))
 
     def embed_text(self, text: str, **kwargs: Any) -> list[float]:
-        raise NotImplementedError(_SYNC)
+        return self._fetched[text]
 
     async def aembed_text(self, text: str, **kwargs: Any) -> list[float]:
         return (await self._exchange.embed([text]))[0]
@@ -109,6 +113,8 @@ class RagasJudge(PeerJudge):
 
     async def measure(self, metric: PeerMetric, values: dict[str, Any], exchange: Exchange) -> Score:
         built = self._build(metric, exchange)
+        if metric.class_name == "SemanticSimilarity":
+            await built.embeddings.fetch([values["reference"], values["response"]])
         result = await built.ascore(**{field: values[field] for field in self.needs(metric, exchange)})
         replies = exchange.replies
         if replies and getattr(replies[0], "statements", None) == []:

@@ -1,0 +1,44 @@
+"""--batch-out and --batch-in: a run's judging as a file of requests, and as a file of their results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judged.judges.llm.judge import LlmJudge
+from judged.judges.llm.parts import Finding
+from judged.judges.protocol import Judge
+from judged.llm.asker import Question
+from judged.llm.batch import BatchAsker, custom_id, read_results, write_requests
+from judged.pipeline.jobs import plan_jobs
+from judged.records.errors import InputError
+from judged.records.runs import Run
+
+
+def batch_judge(judges: Sequence[Judge]) -> LlmJudge:
+    """The one judge that a batch is for."""
+    found = [judge for judge in judges if isinstance(judge, LlmJudge)]
+    if len(found) != 1:
+        raise InputError("a batch is for exactly one judge of the kind openai:MODEL: name it with --judge")
+    return found[0]
+
+
+def write_batch(judge: LlmJudge, run: Run, path: Path) -> dict[Path, int]:
+    """The files written, with the number of requests in each."""
+    return write_requests(judge.asker, _questions(judge, run), path)
+
+
+def take_batch(judge: LlmJudge, run: Run, paths: Sequence[Path]) -> None:
+    """From now on the judge answers from these results. `run` is the one that the batch was written for."""
+    results = read_results(paths)
+    if not any(custom_id(judge.asker, *asked) in results for asked in _questions(judge, run)):
+        raise InputError(
+            f"no result in {', '.join(map(str, paths))} belongs to run {run.info.id}: "
+            "name the run, the --judge and the metrics that the batch was written with"
+        )
+    judge.asker = BatchAsker(judge.asker, results)
+
+
+def _questions(judge: LlmJudge, run: Run) -> Iterator[tuple[Question[list[Finding]], int]]:
+    for job in plan_jobs(replace(run, scores=()), judge.identity):
+        for question in judge.questions(job.shown):
+            yield question, job.draw

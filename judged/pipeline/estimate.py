@@ -1,0 +1,101 @@
+"""--dry-run: the requests, tokens and cost of a run, worked out without calling anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from judged.judges.llm.judge import LlmJudge
+from judged.judges.peers.judge import PeerJudge
+from judged.judges.protocol import Judge
+from judged.llm.completion import Tokens, estimate_tokens, prompt_text
+from judged.pipeline.jobs import plan_jobs
+from judged.pipeline.verdicts import decide
+from judged.records.cases import SuiteCase
+from judged.records.replies import Reply, Turn
+from judged.records.runs import Run
+from judged.records.usage import Usage
+from judged.records.verdicts import Attempt, CaseResult
+from judged.suites.suite import Suite
+from judged.targets.prompt import PromptTarget
+from judged.targets.protocol import Target
+from judged.targets.recorded import RecordedTarget
+from judged.targets.templates import Conversation
+
+_SENTENCE = (
+    "These twenty words represent a typical sentence of an answer, which the target has not been asked "
+    "to produce yet."
+)
+_ANSWER = " ".join([_SENTENCE] * 5)
+_MOST_REHEARSALS = 300
+_PASSAGES = (_ANSWER,) * 3
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    usage: dict[str, Usage]
+    """For "target", if it is a prompt, and for each judge by name."""
+    notes: tuple[str, ...]
+    """What the figures assume."""
+
+    @property
+    def total(self) -> Usage:
+        return sum(self.usage.values(), Usage())
+
+
+async def estimate(suite: Suite, target: Target, judges: Sequence[Judge], run: Run) -> Estimate:
+    """`run` holds what is done already, which for a new run is nothing."""
+    done = {result.case.id for result in run.results}
+    cases = [case for case in suite.cases if case.id not in done]
+    trials = run.info.trials
+    usage = {}
+    notes = ["tokens are estimated from the length of the text; thinking and retries are not counted"]
+    if isinstance(target, RecordedTarget):
+        results = [await decide(suite, target, case, trials) for case in cases]
+    else:
+        results = [_imagined(case, target, trials) for case in cases]
+        notes.append("the target is not called: every case is taken to pass with an answer of 100 words")
+        if isinstance(target, PromptTarget):
+            usage["target"] = sum((_conversation(target, case) for case in cases * trials), Usage())
+        else:
+            notes.append("a case without contexts is taken to get three of 100 words")
+            notes.append("what the target itself spends is not counted")
+    run = replace(run, results=(*run.results, *results))
+    return Estimate(usage | await estimate_judging(judges, run), tuple(notes))
+
+
+async def estimate_judging(judges: Sequence[Judge], run: Run) -> dict[str, Usage]:
+    usage = {judge.identity.name: Usage() for judge in judges}
+    for judge in judges:
+        if isinstance(judge, LlmJudge | PeerJudge):
+            jobs = plan_jobs(run, judge.identity)
+            # A peer's metrics have to be run to be counted, which is slow.
+            some = jobs[:: 1 + len(jobs) // _MOST_REHEARSALS] if isinstance(judge, PeerJudge) else jobs
+            used = sum([await judge.estimate(job.shown, job.draw) for job in some], Usage())
+            usage[judge.identity.name] = _scaled(used, len(jobs) / max(1, len(some)))
+    return usage
+
+
+def _scaled(usage: Usage, times: float) -> Usage:
+    return Usage(
+        round(usage.requests * times),
+        round(usage.prompt_tokens * times),
+        round(usage.completion_tokens * times),
+        usage.cost and usage.cost * times,
+    )
+
+
+def _imagined(case: SuiteCase, target: Target, trials: int) -> CaseResult:
+    contexts = case.contexts if target.sees_contexts else ()
+    if not contexts and not isinstance(target, PromptTarget):
+        contexts = case.contexts or _PASSAGES
+    # The id keeps equal questions from counting as one cached request.
+    turns = tuple(Turn(message, Reply(f"{case.id} {_ANSWER}")) for message in case.turns)
+    return CaseResult(case, "PASS", tuple(Attempt(turns, (), contexts, trial) for trial in range(trials)))
+
+
+def _conversation(target: PromptTarget, case: SuiteCase) -> Usage:
+    conversation, usage = Conversation(case), Usage()
+    for message in case.turns:
+        prompt = estimate_tokens(prompt_text(target.request(conversation, message)))
+        usage += target.client.usage(Tokens(prompt, estimate_tokens(_ANSWER)))
+        conversation.add(message, _ANSWER, None)
+    return usage
