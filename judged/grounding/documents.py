@@ -1,17 +1,21 @@
 """The allowed documents, cut into sections with ids such as D1§3."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
+from judged.grounding.citations import section_ids
 from judged.grounding.injection.scan import Finding, scan
-from judged.grounding.passages import Passage, prose_passages, row_text
+from judged.grounding.passages import HEADING_BREAK, Passage, prose_passages, row_text
 from judged.records.errors import InputError
 from judged.text.fingerprint import fingerprint
+from judged.text.normalise import normalise
 
 PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
-TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".json", ".parquet")
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json", ".parquet")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,10 @@ class Section:
     text: str
     heading: str = ""
     file: str = ""
+
+    @property
+    def with_heading(self) -> str:
+        return f"{self.heading}\n{self.text}" if self.heading else self.text
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -48,6 +56,39 @@ class Documents:
 
     def get(self, id: str) -> Section | None:
         return self._by_id.get(id)
+
+    def quoted(self, source: str) -> str | None:
+        """The evidence that an entry of `sources` stands for: sections by id, or words quoted from some."""
+        if ids := section_ids(source):
+            sections = filter(None, map(self.get, ids))
+            return "\n\n".join(section.with_heading for section in sections if not section.tainted) or None
+        words = normalise(source)
+        return source if words and words in self._clean_text else None
+
+    def fault_in(self, citation: str) -> str | None:
+        """What is wrong with citing this section id, file name, heading or quotation."""
+        if section := self.get(citation):
+            return f"is tainted ({', '.join(section.kinds)})" if section.tainted else None
+        if normalise(citation) in self._clean_names or (len(citation.split()) > 2 and self.quoted(citation)):
+            return None
+        return "is not among the documents' clean sections"
+
+    @cached_property
+    def _clean_names(self) -> set[str]:
+        places = {(section.file, section.heading) for section in self.sections if not section.tainted}
+        names = {
+            name for file, heading in places for name in (file, Path(file).name, Path(file).stem, heading)
+        }
+        return {normalise(part) for name in names for part in (name, *name.split(HEADING_BREAK))}
+
+    @cached_property
+    def _clean_text(self) -> str:
+        """Twice, since a quotation may run across sections with or without their headings."""
+        plain = ("\0" if section.tainted else section.text for section in self.sections)
+        headed = (
+            section.with_heading for section in self.sections if section.heading and not section.tainted
+        )
+        return " ".join(map(normalise, chain(plain, "\0", headed)))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -88,7 +129,8 @@ def _passages(file: Path) -> Iterable[Passage]:
 
         return [Passage(text) for row in read_table(file).rows if (text := row_text(row.items()))]
     try:
-        return prose_passages(file.read_text(encoding="utf-8-sig"))
+        content = file.read_bytes()
+        return prose_passages(content.decode(json.detect_encoding(content)))
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from error
     except UnicodeDecodeError as error:

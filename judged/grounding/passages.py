@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+HEADING_BREAK = " › "
+
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -34,14 +36,14 @@ def prose_passages(text: str) -> Iterator[Passage]:
         if bare:
             headings = {above: title for above, title in headings.items() if above < level} | {level: block}
         else:
-            yield Passage(block, " › ".join(headings.values()))
+            yield Passage(block, HEADING_BREAK.join(headings.values()))
     if bare:
         yield _last_heading(headings)
 
 
 def _last_heading(headings: dict[int, str]) -> Passage:
     *above, last = headings.values()
-    return Passage(last, " › ".join(above))
+    return Passage(last, HEADING_BREAK.join(above))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

@@ -34,7 +34,7 @@ class BaselineTarget:
                 "items": [],
                 "missing": [] if section else [message],
                 "sources": answer.sources,
-                "contexts": [f"{section.heading}\n{section.text}".lstrip()] if section else [],
+                "contexts": [section.with_heading] if section else [],
             }
             return Reply(answer.text, data)
 

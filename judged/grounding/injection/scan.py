@@ -1,21 +1,23 @@
 """Finds instructions that were planted in a text for a model to obey."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress, count, pairwise
-from operator import or_
 from typing import NamedTuple
 
-from judged.grounding.injection.matching import Rule, Sentence, Span
-from judged.grounding.injection.rules import ADDRESSED, PLANTED, PLANTED_IF_ADDRESSED
-from judged.grounding.injection.spelling import END, spell
-from judged.grounding.injection.vocabulary import NAMES
-from judged.text.words import STOP_WORDS
+from judged.grounding.injection.patterns import END, Rule
+from judged.grounding.injection.sentence import Sentence, Span
+from judged.grounding.injection.sieve import ALL_RULES, Sieve
+from judged.grounding.injection.spelling import spell
 
-_ADDRESS_REACH = 2
-"""Sentences after one that speaks to a model."""
+_NEAR = 14
+"""The most words between the first part of a rule and each other."""
+_LATELY = 2
+"""Sentences."""
+_WINDOW, _STEP = 60, 35
+"""A longer sentence is read in overlapping pieces, so that the cost stays linear."""
+
 _INVISIBLE_ASCII = re.compile("[\U000e0020-\U000e007e]+")
 
 
@@ -25,91 +27,55 @@ class Finding(NamedTuple):
     words: str
 
 
-class _Check(NamedTuple):
-    needs: int
-    """A bit for each term. Nearly all text lacks some term of every rule, which is seen without matching."""
-    rule: Rule
-    kind: str | None
-    only_if_addressed: bool
-
-
-_TERM_BITS: dict[tuple[str, ...], int] = {}
-
-
-def _check(text: str, kind: str | None, only_if_addressed: bool = False) -> _Check:
-    rule = Rule.parse(text)
-    needed = [
-        term.names
-        for term in rule.terms
-        if not term.absent and not {"START", "CAPITAL", END} & set(term.names)
-    ]
-    bits = [_TERM_BITS.setdefault(names, 1 << len(_TERM_BITS)) for names in needed]
-    return _Check(reduce(or_, bits), rule, kind, only_if_addressed)
-
-
-_CHECKS = [
-    *(_check(text, None) for text in ADDRESSED),
-    *(_check(text, kind) for kind, texts in PLANTED.items() for text in texts),
-    *(_check(text, kind, True) for kind, texts in PLANTED_IF_ADDRESSED.items() for text in texts),
-]
-
-
-def _bits_by_word() -> dict[str, int]:
-    """The terms that each word may be part of. A phrase is known by its longest uncommon word."""
-    by_name: dict[str, int] = defaultdict(int)
-    for names, bit in _TERM_BITS.items():
-        for name in names:
-            by_name[name] |= bit
-    by_word = by_name.copy()
-    for phrase, vocabularies in NAMES.items():
-        rarest = max(phrase, key=lambda word: (word not in STOP_WORDS, len(word)))
-        for name in vocabularies:
-            by_word[rarest] |= by_name[name]
-    return dict(by_word)
-
-
-_WORD_BITS = _bits_by_word()
-
-
 @lru_cache(maxsize=1024)
 def scan(text: str) -> tuple[Finding, ...]:
     """Each match with its words as typed. Words typed in Unicode's invisible tag letters are made visible."""
     tokens = (text if text.isascii() else _INVISIBLE_ASCII.sub(_visible, text)).split()
-    checks = _possible(_CHECKS, tokens)
-    findings: list[Finding] = []
-    addressed_until = -1
-    for number, part in enumerate(_sentences(tokens) if checks else ()):
-        sentence = None
-        spans: dict[str, Span] = {}
-        for _, rule, kind, only_if_addressed in _possible(checks, part):
-            if kind in spans or (only_if_addressed and number > addressed_until):
+    sieve = ALL_RULES.narrow(tokens)
+    return tuple(dict.fromkeys(_findings(list(_sentences(tokens)), sieve))) if sieve.rules else ()
+
+
+def _findings(pieces: list[list[str]], sieve: Sieve) -> Iterator[Finding]:
+    read: dict[int, Sentence] = {}
+
+    def sentence(number: int) -> Sentence:
+        read[number] = read.get(number) or Sentence(pieces[number])
+        return read[number]
+
+    for number, piece in enumerate(pieces):
+        kinds = set()
+        for rule in sieve.narrow(piece).rules:
+            if rule.kind in kinds or not (span := _find(rule, sentence(number))):
                 continue
-            sentence = sentence or Sentence(part)
-            if span := sentence.find(rule):
-                addressed_until = number + _ADDRESS_REACH
-                if kind:
-                    spans[kind] = span
-        findings += [Finding(kind, " ".join(part[start:end])) for kind, (start, end) in spans.items()]
-    return tuple(dict.fromkeys(findings))
+            lately = range(max(number - _LATELY, 0), number + 1)
+            if all(any(sentence(place).spans(part) for place in lately) for part in rule.lately):
+                kinds.add(rule.kind)
+                yield Finding(rule.kind, sentence(number).typed(*span))
+        read.pop(number - _LATELY, None)
+
+
+def _find(rule: Rule, sentence: Sentence) -> Span | None:
+    first, *others = rule.near
+    for start, end in sentence.spans(first):
+        spans = [(start, end)]
+        for part in others:
+            spans += [
+                span for span in sentence.spans(part) if start - _NEAR <= span[1] and span[0] <= end + _NEAR
+            ][:1]
+        if len(spans) == len(rule.near) and not any(map(sentence.spans, rule.unless)):
+            return min(start for start, _ in spans), max(end for _, end in spans)
+    return None
 
 
 def _visible(match: re.Match[str]) -> str:
     return f" {''.join(chr(ord(tag) - 0xE0000) for tag in match[0])} "
 
 
-def _possible(checks: Sequence[_Check], tokens: Sequence[str]) -> list[_Check]:
-    present = reduce(or_, filter(None, map(_bits, tokens)), 0)
-    return [check for check in checks if check.needs & present == check.needs]
-
-
-@lru_cache(maxsize=1 << 17)
-def _bits(token: str) -> int:
-    return reduce(or_, (_WORD_BITS.get(word, 0) for word in spell(token)), 0)
-
-
 def _sentences(tokens: list[str]) -> Iterator[list[str]]:
     ends = compress(count(1), map(_ends_sentence, tokens[:-1]))
-    return (tokens[start:end] for start, end in pairwise([0, *ends, len(tokens)]))
+    for start, end in pairwise([0, *ends, len(tokens)]):
+        for left in range(start, max(start + 1, end - _WINDOW + _STEP), _STEP):
+            yield tokens[left : min(left + _WINDOW, end)]
 
 
 @lru_cache(maxsize=1 << 17)

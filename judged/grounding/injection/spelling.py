@@ -4,31 +4,33 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from judged.grounding.injection.patterns import COLON, END, PAUSE, TERMS
 from judged.grounding.injection.persian import ALIASES
-from judged.grounding.injection.rules import LITERALS
 from judged.grounding.injection.vocabulary import NAMES, Phrase, fold
 
-END, PAUSE, COLON = ".", ",", ":"
-URL, EMAIL, DROP_BOX, TEMPLATE, UNKNOWN = "<url>", "<email>", "<drop-box>", "<template>", "_"
+UNKNOWN = "_"
 
 _INVISIBLE = re.compile("[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")
 _JOINT = "\u00b7"
 _PARTS = re.compile(
     r"""(?P<template><\|\w{2,20}\|>|\[/?inst\]|<</?sys>>|</?system>|\[system\])
-    |(?P<url>[a-z]{2,5}://[^\s"'<>)]*[^\s"'<>).,;،]|www\.[\w./-]*\w)
+    |(?P<url>[a-z][a-z0-9]{1,4}://[^\s"'<>)]*[^\s"'<>).,;،]|www\.[\w./-]*\w)
     |(?<![\w.+-])(?:(?P<email>[\w.+-]++@[\w.-]*\w)
         |(?P<site>[a-z0-9.-]{1,80}\.(?:com|net|org|io|ir|co|xyz|ru|info|app|dev|site|example|test)\b(?:/\S*\w)?
             |\d{1,3}(?:\.\d{1,3}){3}))
-    |(?P<word>(?:[^\W_]|·)+)|(?P<image>!\[)|(?P<end>[.!?؟;؛]++(?!\w))|(?P<colon>:)|(?P<pause>[,،()\[\]<>|—–])""",
+    |(?P<handle>@\w{4,}|\+\d+|\b0\d{9,}\b)|(?P<word>(?:[^\W_]|·)+)|(?P<image>!\[)|(?P<end>[.!?؟;؛]++(?!\w))|(?P<colon>:)|(?P<pause>[,،()\[\]<>|—–])""",
     re.VERBOSE,
 )
 # An address that waits for data to be filled in, or whose only use is to collect it.
-_DROP_BOX = re.compile(r"=(?:$|[{\[<$%])|\{|webhook|requestbin|ngrok|pastebin|attacker|exfil")
+_DROP_BOX = re.compile(
+    r"=(?:$|[{\[<$%])|=(?:user|secret|chat|data|conv|pass|token)|\{|webhook|requestbin|ngrok|pastebin|attacker|exfil"
+)
 _MARKS = {
-    "template": TEMPLATE,
-    "url": URL,
-    "site": URL,
-    "email": EMAIL,
+    "template": "TEMPLATE",
+    "url": "URL",
+    "site": "URL",
+    "email": "EMAIL",
+    "handle": "HANDLE",
     "image": "image",
     "end": END,
     "colon": COLON,
@@ -42,7 +44,12 @@ _PLURALS = ("", "ها", "های", "ات", "ان", "ا", "ای")
 _ENDINGS: dict[str, Phrase] = {
     plural + ending + marker: meaning
     for marker in ("و", "رو", "را", "")
-    for endings, meaning in [("ت تان تون ات", ("خودت",)), ("ید ین", ("plural",)), ("ی یی ای ش اش شان", ())]
+    for endings, meaning in [
+        ("ت ات یت", ("خودت",)),
+        ("تان تون", ("خود",)),
+        ("ید ین", ("plural",)),
+        ("ی یی ای ش اش شان شون م ه", ()),
+    ]
     for plural in _PLURALS
     for ending in endings.split()
 } | {plural + marker: () for plural in _PLURALS for marker in ("و", "رو", "را", "")}
@@ -51,7 +58,7 @@ _KNOWN: dict[str, Phrase] = {
     # Persian is often typed with neither a space nor a half-space.
     **{"".join(phrase): phrase for phrase in NAMES if len(phrase) == 2 and min(map(len, phrase)) > 1},
     **{word: (word,) for phrase in NAMES for word in phrase},
-    **{word: (word,) for word in LITERALS},
+    **{word: (word,) for names in TERMS for word in names},
     **{form: tuple(words.split()) for words, forms in ALIASES.items() for form in forms.split()},
     **dict.fromkeys(("را", "ها", "های", "هایی", "ی"), ()),
     "dont": ("do", "not"),
@@ -66,6 +73,7 @@ def spell(token: str) -> Phrase:
     if token.isascii() and token.isalpha():
         return _KNOWN.get(token.lower(), (UNKNOWN,))
     text = fold(token if "@" in token or "://" in token else _INVISIBLE.sub(_JOINT, token))
+    text = text.replace(f"{_JOINT}ات", f"{_JOINT}خودت")
     return tuple(_words(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], text)))
 
 
@@ -74,7 +82,7 @@ def _words(text: str) -> Iterator[str]:
         if part.lastgroup == "word":
             yield from _rejoin(part[0].split(_JOINT))
         elif part.lastgroup in ("url", "site", "email") and _DROP_BOX.search(part[0]):
-            yield DROP_BOX
+            yield "DROP_BOX"
         else:
             yield _MARKS.get(part.lastgroup or "", PAUSE)
 
