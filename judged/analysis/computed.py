@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from judged.analysis.case_scores import CaseScore
-from judged.analysis.case_scores import _combine as combine
+from judged.analysis.case_scores import combine as combine
 from judged.grounding.citations import citations, refuses
 from judged.records.cases import Case
 from judged.records.replies import Reply
@@ -54,7 +54,7 @@ def computed_scores(run: Run, metrics: tuple[str, ...] | None = None) -> dict[st
         case = result.case
         replies = [(reply, refuses(reply)) for reply in _replies(result)]
         for name, by_case in scores.items():
-            by_case[case.id] = _combine(tuple([MEASURES[name](case, *reply) for reply in replies]))
+            by_case[case.id] = _case_score(tuple([MEASURES[name](case, *reply) for reply in replies]))
     return scores
 
 
@@ -81,6 +81,6 @@ def _replies(result: CaseResult) -> list[Reply]:
 
 
 @lru_cache(maxsize=4096)
-def _combine(trials: tuple[float | Unscored, ...]) -> CaseScore:
+def _case_score(trials: tuple[float | Unscored, ...]) -> CaseScore:
     scores: list[Score] = [each if isinstance(each, Unscored) else Scored(float(each)) for each in trials]
     return combine({(trial, 0): score for trial, score in enumerate(scores or [_NO_REPLY])})
