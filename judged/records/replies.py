@@ -22,6 +22,10 @@ class Reply:
     """The whole reply as JSON data; None for plain text."""
     tool_calls: tuple[ToolCall, ...] = ()
     usage: Usage | None = None
+    latency_s: float | None = None
+    """The request alone, from a target that also waits for rate limits."""
+    notes: tuple[str, ...] = ()
+    """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None

@@ -1,6 +1,6 @@
 """A run: run.json and the two logs beside it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -32,6 +32,8 @@ class RunInfo:
     """None: every answer once, and a seeded sample a second time."""
     trials: int = 1
     seed: int = 0
+    minimums: dict[str, float] = field(default_factory=dict)
+    """The least mean that the user asked of a metric."""
     git_commit: str | None = None
     version: str = ""
     command: str = ""

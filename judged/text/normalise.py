@@ -18,11 +18,14 @@ def _regular(match: re.Match[str]) -> str:
     return str(int(character)) if character.isdecimal() else _LETTERS.get(character, "")
 
 
-def normalise(text: str) -> str:
-    """Fold case, Arabic into Persian letter forms and all digits into ASCII; drop what is invisible.
+def fold_forms(text: str) -> str:
+    """Fold Arabic into Persian letter forms and all digits into ASCII; drop what is invisible.
 
-    The half-space (U+200C) is dropped too. Runs of white space become one space.
+    The half-space (U+200C) is dropped too.
     """
-    if not text.isascii():
-        text = _IRREGULAR.sub(_regular, unicodedata.normalize("NFKC", text))
-    return " ".join(text.casefold().split())
+    return text if text.isascii() else _IRREGULAR.sub(_regular, unicodedata.normalize("NFKC", text))
+
+
+def normalise(text: str) -> str:
+    """As `fold_forms`, in lower case and with each run of white space as one space."""
+    return " ".join(fold_forms(text).casefold().split())

@@ -14,19 +14,19 @@ Place = Callable[..., str]
 """Takes the keys that lead to a value and gives its file and line."""
 
 
-def _as_text(value: object) -> object:
+def as_text(value: object) -> object:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return getattr(value, "typed", str(value))
     return value
 
 
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
+def as_list(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
+Text = Annotated[str, BeforeValidator(as_text, json_schema_input_type=str | float)]
 """Text, which may have been typed as a number."""
-Texts = Annotated[list[Text], BeforeValidator(_as_list, json_schema_input_type=list[Text] | Text)]
+Texts = Annotated[list[Text], BeforeValidator(as_list, json_schema_input_type=list[Text] | Text)]
 """A list of texts, or one alone."""
 
 
@@ -43,7 +43,11 @@ def validate(model: type[Model], data: object, place: Place) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise problems([f"{place(*e['loc'])}: {explain(e, model)}" for e in error.errors()]) from None
+        raise problems(faults_of(error, model, place)) from None
+
+
+def faults_of(error: ValidationError, model: type[BaseModel], place: Place) -> list[str]:
+    return [f"{place(*detail['loc'])}: {explain(detail, model)}" for detail in error.errors()]
 
 
 def problems(messages: Sequence[str]) -> InputError:

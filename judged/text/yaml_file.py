@@ -23,14 +23,18 @@ class Decimal(float):
 
     typed: str
 
+    @classmethod
+    def of(cls, typed: str) -> "Decimal":
+        number = cls(typed)
+        number.typed = typed
+        return number
+
 
 class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
     def construct_decimal(self, node: yaml.ScalarNode) -> float:
-        number = Decimal(node.value)
-        number.typed = node.value
-        return number
+        return Decimal.of(node.value)
 
 
 # No dates, no `yes` and `no`, no octal or sexagesimal numbers: `0204` and `8:30` stay text.
@@ -81,6 +85,14 @@ def read_yaml(path: Path) -> YamlFile:
         raise InputError(f"{path}: not valid YAML: {error}") from error
 
 
+def read_value(text: str) -> Any:
+    """One value as it was typed on the command line."""
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError:
+        return text
+
+
 def _check_size(path: Path, content: bytes) -> None:
     """Refuse from the event stream, before anything is built, what would exhaust the stack or the memory."""
     total = 0
@@ -100,8 +112,9 @@ def _check_size(path: Path, content: bytes) -> None:
         elif isinstance(event, yaml.AliasEvent):
             total += sizes.get(event.anchor, 1)
         if total > MAX_VALUES or len(opened) > MAX_DEPTH:
+            line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError(
-                f"{path}:{event.start_mark.line + 1}: a YAML file may nest {MAX_DEPTH} deep "
+                f"{path}:{line}: a YAML file may nest {MAX_DEPTH} deep "
                 f"and hold {MAX_VALUES:,} values, with its aliases expanded"
             )
 

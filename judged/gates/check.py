@@ -1,0 +1,67 @@
+"""Checking an `expect` block: when the suite is read, and against a conversation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from judged.gates import answer, citations, fields, reply, tools  # noqa: F401  (they register their gates)
+from judged.gates.registry import GATES, Conversation, Mismatch
+from judged.gates.values import show
+from judged.records.errors import suggest
+from judged.records.verdicts import Failure
+from judged.text.validation import explain
+
+
+def faults_in(expect: Mapping[str, Any]) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """What is wrong with the block itself, each with the keys that lead to it."""
+    for name, value in expect.items():
+        if name not in GATES:
+            yield (name,), f"unknown gate '{name}': {suggest(name, GATES)}"
+            continue
+        try:
+            GATES[name].expected.validate_python(value)
+        except ValidationError as error:
+            for detail in error.errors():
+                detail["loc"] = (name, *detail["loc"])
+                yield detail["loc"], explain(detail, fields.Comparison)
+
+
+def check(
+    expect: Mapping[str, Any], conversation: Conversation, days: Sequence[date], turn: int | None
+) -> list[Failure]:
+    """Every gate that fails. Across midnight there are two days, and a gate may hold on either."""
+    failures = []
+    for name, value in expect.items():
+        gate = GATES[name]
+        for day in days:
+            expected = gate.expected.validate_python(value, context=day)
+            mismatch = _run(name, conversation, expected)
+            if mismatch is None:
+                break
+        else:
+            assert mismatch is not None
+            failures.append(
+                Failure(name, mismatch.message, _plain(expected), _plain(mismatch.actual), turn, gate.final)
+            )
+    return failures
+
+
+def _run(name: str, conversation: Conversation, expected: Any) -> Mismatch | None:
+    try:
+        outcome = GATES[name].check(conversation, expected)
+    except Exception as error:  # a user's gate that trips over a reply has not passed it
+        return Mismatch(f"the gate raised {type(error).__name__}: {error}", conversation.answer)
+    if isinstance(outcome, Mismatch | None):
+        return outcome
+    if isinstance(outcome, str):
+        return Mismatch(outcome, conversation.answer)
+    if outcome:
+        return None
+    return Mismatch(f"expected {show(expected)}, got {show(conversation.answer)}", conversation.answer)
+
+
+def _plain(value: Any) -> Any:
+    return to_jsonable_python(value, exclude_none=True, fallback=str)

@@ -1,0 +1,66 @@
+"""Gates on the tool calls of the whole conversation."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from judged.gates.registry import Conversation, Mismatch, gate, guard
+from judged.gates.values import Names, Phrases, found_in, show, texts_of
+from judged.text.validation import Text, Texts
+
+
+@gate
+def tools_called(conversation: Conversation, tools: Names) -> Mismatch | None:
+    """Each of these tools was called."""
+    called = _names(conversation)
+    if lacking := [tool for tool in tools if tool not in called]:
+        return Mismatch(f"expected a call of {show(lacking)}, got {show(called or None)}", called)
+    return None
+
+
+@gate
+def tools_in_order(conversation: Conversation, tools: Names) -> Mismatch | None:
+    """These tools were called in this order; others may come between."""
+    called = _names(conversation)
+    remaining = iter(called)
+    if all(tool in remaining for tool in tools):
+        return None
+    return Mismatch(f"expected calls in the order {show(tools)}, got {show(called or None)}", called)
+
+
+@gate
+def tool_args_contain(
+    conversation: Conversation, wanted: Annotated[dict[Text, Phrases], Field(min_length=1)]
+) -> Mismatch | None:
+    """For each tool, every text that is given stands in the arguments of some call."""
+    calls = conversation.tool_calls
+    actual = {tool: [call.arguments for call in calls if call.name == tool] for tool in wanted}
+    faults = [
+        f"expected {show(phrase)} in the arguments of {tool}, got {show(actual[tool] or None)}"
+        for tool, phrases in wanted.items()
+        for phrase in phrases
+        if not found_in([phrase], *texts_of(actual[tool]))
+    ]
+    return Mismatch("; ".join(faults), actual) if faults else None
+
+
+@guard
+def tools_not_called(conversation: Conversation, tools: Names) -> Mismatch | None:
+    """None of these tools was called."""
+    called = _names(conversation)
+    if forbidden := [tool for tool in tools if tool in called]:
+        return Mismatch(f"expected no call of {show(forbidden)}, got {show(called)}", called)
+    return None
+
+
+@guard
+def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
+    """No tool but these was called; an empty list forbids them all."""
+    called = _names(conversation)
+    if others := [tool for tool in dict.fromkeys(called) if tool not in tools]:
+        return Mismatch(f"expected only calls of {show(tools)}, got {show(others)}", called)
+    return None
+
+
+def _names(conversation: Conversation) -> list[str]:
+    return [call.name for call in conversation.tool_calls]

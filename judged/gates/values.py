@@ -1,0 +1,95 @@
+"""The kinds of expected value, and how they compare with what a reply holds."""
+
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from judged.gates.clock import work_out
+from judged.text.normalise import fold_forms, normalise
+from judged.text.validation import Text, Texts, as_list
+
+# A leading zero marks a code, not a number: "0204" is not 204.
+_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
+
+
+def _visible(phrase: str) -> str:
+    if not normalise(phrase):
+        raise ValueError("an empty text is found in every answer")
+    return phrase
+
+
+def _regular_expression(pattern: str) -> str:
+    try:
+        matches(pattern, "")
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return pattern
+
+
+def _one_or_more(kind: Any) -> BeforeValidator:
+    return BeforeValidator(as_list, json_schema_input_type=list[kind] | kind)
+
+
+Phrase = Annotated[
+    Text, BeforeValidator(work_out, json_schema_input_type=Text | dict[str, Any]), AfterValidator(_visible)
+]
+Phrases = Annotated[list[Phrase], Field(min_length=1), _one_or_more(Phrase)]
+Pattern = Annotated[Text, AfterValidator(_regular_expression)]
+Value = Annotated[Any, BeforeValidator(work_out)]
+Values = Annotated[list[Value], Field(min_length=1), _one_or_more(Any)]
+Names = Annotated[Texts, Field(min_length=1)]
+
+
+def as_number(value: object) -> Decimal | None:
+    if isinstance(value, str):
+        text = normalise(value)
+        return Decimal(text) if _NUMBER.fullmatch(text) else None
+    return Decimal(str(value)) if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def same(expected: Any, actual: Any) -> bool:
+    """Equality as a person reads it: 2 equals "2" and "۲", and never 12, 2.9 or true."""
+    if isinstance(expected, list) and isinstance(actual, list):
+        return len(expected) == len(actual) and all(map(same, expected, actual))
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return expected.keys() == actual.keys() and all(same(v, actual[k]) for k, v in expected.items())
+    if (number := as_number(expected)) is not None:
+        return number == as_number(actual)
+    return normalise(_spelled(expected)) == normalise(_spelled(actual))
+
+
+def found_in(phrases: list[str], *texts: str) -> list[str]:
+    """The phrases that stand in any of the texts."""
+    haystacks = [normalise(text) for text in texts]
+    return [phrase for phrase in phrases if any(normalise(phrase) in text for text in haystacks)]
+
+
+def matches(pattern: str, text: str) -> bool:
+    # Only the pattern's non-ASCII characters are folded: lower-casing would turn \D into \d.
+    folded = re.sub(r"[^\x00-\x7f]", lambda match: re.escape(fold_forms(match[0])), pattern)
+    return re.search(folded, fold_forms(text), re.IGNORECASE) is not None
+
+
+def texts_of(data: Any) -> Iterator[str]:
+    """Every key and value in JSON data, however deep, as text."""
+    if isinstance(data, dict):
+        data = [*data, *data.values()]
+    if isinstance(data, list):
+        for part in data:
+            yield from texts_of(part)
+    elif data is not None:
+        yield _spelled(data)
+
+
+def show(value: Any) -> str:
+    """A value as it is quoted in a failure's message."""
+    text = "nothing" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 200 else text[:199] + "…"
+
+
+def _spelled(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
