@@ -1,0 +1,30 @@
+"""Answers that were given earlier and saved with their cases."""
+
+from dataclasses import replace
+
+from judged.records.cases import SuiteCase
+from judged.records.replies import Reply
+from judged.targets.protocol import Session
+from judged.targets.replies import read_reply, tool_calls
+
+
+class RecordedTarget:
+    description = "recorded"
+    fingerprint = "recorded"  # the answers are part of the suite's fingerprint
+    concurrency = 1
+    sees_contexts = True
+    keeps_time = True
+
+    def open(self, case: SuiteCase) -> Session:
+        answers = list(reversed(case.answers))
+
+        async def send(message: str) -> Reply:
+            reply = read_reply(answers.pop())
+            if case.steps and not answers:
+                return replace(reply, tool_calls=reply.tool_calls + tool_calls(case.steps))
+            return reply
+
+        return send
+
+    async def close(self) -> None:
+        pass
