@@ -31,14 +31,14 @@ def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
             found[record.case][record.trial, record.repeat] = record.judgement.scores[metric]
     pending, failed = CaseScore("error", reason=NOT_JUDGED), CaseScore("skipped", reason=FAILED_GATES)
     return {
-        result.case.id: _combine(found[result.case.id])
+        result.case.id: combine(found[result.case.id])
         if result.case.id in found
         else (pending if result.passed else failed)
         for result in run.results
     }
 
 
-def _combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
+def combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
     by_trial: dict[int, list[Score]] = defaultdict(list)
     for (trial, _), score in sorted(scores.items()):
         by_trial[trial].append(score)

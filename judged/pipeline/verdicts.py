@@ -1,0 +1,59 @@
+"""From attempts to verdicts. Nothing here knows of a judge."""
+
+from collections.abc import Sequence
+
+from judged.pipeline.attempts import attempt
+from judged.pipeline.workers import Progress, work_through
+from judged.records.cases import SuiteCase
+from judged.records.errors import Halt
+from judged.records.verdicts import Attempt, CaseResult, Verdict
+from judged.store.run_writer import RunWriter
+from judged.suites.suite import Suite
+from judged.targets.protocol import Target
+from judged.targets.recorded import RecordedTarget
+
+
+async def run_gates(suite: Suite, target: Target, writer: RunWriter, progress: Progress) -> Halt | None:
+    """Give a verdict to every case that has none yet, or that only an outage failed."""
+    stored = writer.results
+    cases = [case for case in suite.cases if case.id not in stored or _lost_to_outage(stored[case.id])]
+    done = len(suite.cases) - len(cases)
+
+    async def run_case(case: SuiteCase) -> None:
+        nonlocal done
+        writer.add_result(await decide(suite, target, case, writer.info.trials))
+        done += 1
+        progress("gates", done, len(suite.cases))
+
+    progress("gates", done, len(suite.cases))
+    return await work_through(cases, run_case, suite.concurrency or target.concurrency)
+
+
+async def decide(suite: Suite, target: Target, case: SuiteCase, trials: int = 1) -> CaseResult:
+    attempts = [await attempt(suite, target, case)]
+    try:
+        if not (attempts[0].passed or _leaked(attempts) or isinstance(target, RecordedTarget)):
+            attempts.append(await attempt(suite, target, case))
+        for trial in range(1, trials):
+            attempts.append(await attempt(suite, target, case, trial))
+    except Halt:
+        if not _leaked(attempts):
+            raise
+    return CaseResult(case, _verdict(attempts), tuple(attempts))
+
+
+def _verdict(attempts: Sequence[Attempt]) -> Verdict:
+    if _leaked(attempts):
+        return "FAIL"
+    if attempts[0].passed:
+        return "PASS"
+    return "FLAKY" if any(each.passed and each.trial == 0 for each in attempts) else "FAIL"
+
+
+def _leaked(attempts: Sequence[Attempt]) -> bool:
+    return any(failure.final for each in attempts for failure in each.failures)
+
+
+def _lost_to_outage(result: CaseResult) -> bool:
+    first_trial = [each for each in result.attempts if each.trial == 0]
+    return all(each.outage for each in first_trial) and not _leaked(result.attempts)

@@ -1,0 +1,111 @@
+"""Reading runs: finding a run folder by its name, and loading it."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from judged.records.errors import InputError, suggest
+from judged.records.runs import FORMAT, Run, RunInfo
+from judged.records.scores import ScoreRecord
+from judged.records.verdicts import CaseResult
+from judged.store.home import home
+
+INFO, VERDICTS, SCORES = "run.json", "verdicts.jsonl", "scores.jsonl"
+INDEX = "runs.jsonl"
+"""In the judged home: the folder of every run, so that one written with --out is found by id too."""
+
+Record = TypeVar("Record")
+
+
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def load_run(reference: str | os.PathLike[str]) -> Run:
+    """A run by its folder, id, label or variant, or `latest`."""
+    folder = find_run(reference)
+    info = read_info(folder)
+    return assemble(
+        info, folder, _records(folder / VERDICTS, CaseResult), _records(folder / SCORES, ScoreRecord)
+    )
+
+
+def assemble(
+    info: RunInfo, folder: Path, results: Iterable[CaseResult], scores: Iterable[ScoreRecord]
+) -> Run:
+    """A run from the lines of its logs, in which a later line replaces an earlier one."""
+    by_id = {result.case.id: result for result in results}
+    newest = {(record.case, record.trial, record.judge, record.repeat): record for record in scores}
+    return Run(info, folder, tuple(by_id[id] for id in info.case_ids if id in by_id), tuple(newest.values()))
+
+
+def find_run(reference: str | os.PathLike[str]) -> Path:
+    path, name = Path(reference).expanduser(), str(reference)
+    if (path / INFO).is_file():
+        return path
+    names = {"latest"}
+    for folder, info in newest_first():
+        if name in ("latest", info.id, info.label, info.variant):
+            return folder
+        names |= {info.id, info.label or info.id}
+    if name == "latest":
+        raise InputError(f"there is no run in {home()} yet: make one with `judged run SUITE`")
+    if path.is_file():
+        raise InputError(
+            f"{path} is a file, not a run: make a run of it with `judged run {path} --out FOLDER`"
+        )
+    if path.is_dir():
+        raise InputError(f"{path} is not a run folder: it has no {INFO}")
+    raise InputError(f"'{name}' is neither a run folder nor the id or label of a run: {suggest(name, names)}")
+
+
+def list_runs() -> list[tuple[Path, RunInfo]]:
+    """Every run that still exists, oldest first."""
+    return list(newest_first())[::-1]
+
+
+def newest_first() -> Iterator[tuple[Path, RunInfo]]:
+    index = home() / INDEX
+    lines = index.read_bytes().splitlines() if index.is_file() else []
+    for line in dict.fromkeys(reversed(lines)):
+        try:
+            folder = Path(os.path.normpath(home() / json.loads(line)))
+            yield folder, read_info(folder)
+        except (InputError, ValueError):
+            continue  # moved, deleted or half written: the other runs are still there
+
+
+def read_info(folder: Path) -> RunInfo:
+    path = folder / INFO
+    try:
+        content = path.read_bytes()
+        if json.loads(content)["format"] > FORMAT:
+            raise InputError(f"{path}: a newer judged wrote this run: upgrade judged to open it")
+        info: RunInfo = adapter(RunInfo).validate_json(content)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path}: this is damaged, or not a run of judged: restore it or run again"
+        ) from error
+    return info
+
+
+def _records(path: Path, kind: type[Record]) -> Iterator[Record]:
+    if not path.exists():
+        return
+    read = adapter(kind).validate_json
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                yield read(line)
+            except ValidationError as error:
+                # A last line without its end was cut off by a kill; its case had not finished.
+                if line.strip() and line.endswith(b"\n"):
+                    raise InputError(
+                        f"{path}:{number}: this line is damaged: delete it, and --resume does that case again"
+                    ) from error
