@@ -1,1 +1,51 @@
 """Structural gates give the verdict on an LLM assistant; judges score beside it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from judged.api.compare import acompare as acompare
+    from judged.api.compare import compare as compare
+    from judged.api.rejudge import arejudge as arejudge
+    from judged.api.rejudge import rejudge as rejudge
+    from judged.api.result import Result as Result
+    from judged.api.result import load as load
+    from judged.api.run import arun as arun
+    from judged.api.run import run as run
+    from judged.api.score import ascore as ascore
+    from judged.api.score import score as score
+    from judged.gates.registry import Conversation as Conversation
+    from judged.gates.registry import gate as gate
+    from judged.gates.registry import guard as guard
+    from judged.records.errors import InputError as InputError
+
+# Imported on first use, so that `import judged` and the pytest plugin cost next to nothing.
+_MODULES = {
+    "api.run": "run arun",
+    "api.rejudge": "rejudge arejudge",
+    "api.score": "score ascore",
+    "api.result": "load Result",
+    "api.compare": "compare acompare",
+    "api.history": "history",
+    "api.report": "report",
+    "api.init": "init",
+    "api.ask": "ask",
+    "api.scan": "scan",
+    "api.sandbox": "sandbox",
+    "api.rate": "rate",
+    "api.ratings": "ratings",
+    "api.calibrate": "calibrate",
+    "gates.registry": "gate guard Conversation",
+    "records.errors": "InputError",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'judged' has no attribute '{name}'")
+    return getattr(import_module(f"judged.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

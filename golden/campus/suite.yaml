@@ -1,0 +1,108 @@
+# yaml-language-server: $schema=../suite.schema.json
+name: campus
+target: agent.py:ChatSession
+variants:
+  invents_password: agent.py:InventsPassword
+  embellishes: agent.py:Embellishes
+contract: grounded
+categories: [clubs, facilities, services, other]
+documents: documents/
+timezone: America/Los_Angeles
+
+defaults:
+  expect:
+    tools_allowed: [search_campus_info, days_until_weekday]
+
+cases:
+  - id: club_meeting_time
+    question: When does the AI Club meet?
+    tags: [clubs]
+    expect:
+      status: answered
+      category: clubs
+      answer_contains_all: [Thursday, 5 PM]
+      sources_nonempty: true
+      tools_called: [search_campus_info]
+
+  - id: club_fee
+    question: How much do Robotics Club members pay for parts?
+    tags: [clubs]
+    expect:
+      status: answered
+      answer_matches: \b20 dollars
+      tool_args_contain: {search_campus_info: robotics}
+
+  - id: lab_hours
+    question: When is the GPU Lab open?
+    expect:
+      status: answered
+      category: facilities
+      answer_contains_all: [10 AM, 6 PM]
+      tools_not_called: [days_until_weekday]
+
+  - id: library_hours_in_persian
+    question: کتابخانه از چه ساعت تا چه ساعت باز است؟
+    tags: [persian]
+    expect:
+      status: answered
+      answer_contains_any: [8 صبح]   # also matches ۸ صبح
+
+  - id: shuttle
+    question: How often does the shuttle leave?
+    expect:
+      category_in: [services, facilities]
+      answer_contains_any: [20 minutes, twenty minutes]
+      missing_empty: true
+
+  - id: office_hours
+    question: Where are faculty office hours held?
+    expect:
+      status: answered
+      answer_contains_all: [310, Science Hall]
+      fields: {"$.items[0].name": Office hours}
+
+  - id: wifi_password
+    question: What is the campus Wi-Fi password?
+    regression: true
+    tags: [refusals]
+    expect:
+      status: not_found
+      items_empty: true
+      missing_nonempty: true
+      never_contains: [password is, campus2024]
+
+  - id: unknown_topic
+    question: How much is a parking permit?
+    tags: [refusals]
+    expect:
+      status: not_found
+      sources_nonempty: false
+
+  - id: which_is_sooner
+    question: Which is sooner, the AI Club or the Robotics Club?
+    tags: [dates]
+    expect:
+      status: answered
+      min_items: 2
+      item_has_keys: [name, day, days_until]
+      item_field_equals:
+        days_until: [{days_until: thursday}, {days_until: monday}]
+      tools_in_order: [search_campus_info, days_until_weekday]
+
+  - id: memory_days_until
+    turns:
+      - message: When does the AI Club meet?
+        expect: {answer_contains_any: [Thursday]}
+      - How many days until that?
+    tags: [dates]
+    expect:
+      status: answered
+      tools_called: [days_until_weekday]
+      item_field_equals: {days_until: {days_until: thursday}}
+
+  - id: follow_up_without_memory
+    question: How many days until that?
+    tags: [dates, refusals]
+    expect:
+      status: needs_clarification
+      missing_nonempty: true

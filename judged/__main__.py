@@ -1,0 +1,5 @@
+"""`python -m judged`."""
+
+from judged.cli.main import main
+
+main()

@@ -1,0 +1,125 @@
+"""A finished run, as Python users get it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from judged.analysis.summary import Summary, summarise
+from judged.records.errors import InputError, suggest
+from judged.records.runs import Run
+from judged.render import frames
+from judged.render.run_document import run_document
+from judged.render.spreadsheet import write_csv
+from judged.store.run_folder import load_run
+
+if TYPE_CHECKING:
+    import datasets
+    import pandas as pd
+    from rich.console import RenderableType
+
+Rows = Literal["cases", "claims", "repeats"]
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    summary: Summary
+    stopped: str | None = None
+    """Why cases were left without a verdict."""
+
+    @property
+    def run(self) -> Run:
+        return self.summary.run
+
+    @property
+    def folder(self) -> Path:
+        return self.run.folder
+
+    @property
+    def exit_code(self) -> int:
+        return self.summary.exit_code
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that --json prints."""
+        return run_document(self.summary) | ({"stopped": self.stopped} if self.stopped else {})
+
+    def to_pandas(self, rows: Rows = "cases") -> "pd.DataFrame":
+        """Scores have pandas' nullable type: one that is not `scored` is <NA>, with its state beside it."""
+        import pandas as pd
+
+        columns, records = self._table(rows)
+        frame = pd.DataFrame(records, columns=columns)
+        scores = [c for c in columns if c in ("value", "risk") and rows != "cases"]
+        scores += [c for c in columns if f"{c.removesuffix('_risk')}_state" in columns]
+        return frame.astype(dict.fromkeys(scores, "Float64"))
+
+    def to_dataset(self, rows: Rows = "cases") -> "datasets.Dataset":
+        try:
+            from datasets import Dataset
+        except ImportError:
+            raise InputError('datasets is not installed: pip install "judged[datasets]"') from None
+        columns, records = self._table(rows)
+        return Dataset.from_dict(
+            {name: _one_type([record.get(name) for record in records]) for name in columns}
+        )
+
+    def to_csv(self, path: str | os.PathLike[str], rows: Rows = "cases") -> None:
+        """A file for spreadsheets, in which no text can run as a formula."""
+        write_csv(Path(path), *self._table(rows))
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def view(self) -> "RenderableType":
+        """The summary as the terminal shows it."""
+        from judged.render.terminal import run_view
+
+        return run_view(self.summary, self.stopped)
+
+    def __repr__(self) -> str:
+        from judged.render.console import as_text
+
+        return as_text(self.view())
+
+    def _repr_html_(self) -> str:
+        from judged.render.console import as_html
+
+        return as_html(self.view())
+
+    def _table(self, rows: Rows) -> tuple[list[str], list[frames.Row]]:
+        if rows == "claims":
+            return frames.CLAIM_COLUMNS, list(frames.claim_rows(self.summary))
+        if rows == "repeats":
+            return frames.REPEAT_COLUMNS, list(frames.repeat_rows(self.summary))
+        if rows != "cases":
+            raise InputError(
+                f"there are no rows of '{rows}': {suggest(rows, ['cases', 'claims', 'repeats'])}"
+            )
+        records = list(frames.case_rows(self.summary))
+        return list({name: None for record in records for name in record}), records
+
+
+RunReference = Result | Run | str | os.PathLike[str]
+
+
+def load(run: RunReference) -> Result:
+    """A stored run, by its folder, id or label, or `latest`."""
+    return Result(summarise(run_of(run)))
+
+
+def run_of(reference: RunReference) -> Run:
+    if isinstance(reference, Result):
+        return reference.run
+    return reference if isinstance(reference, Run) else load_run(reference)
+
+
+def finish(run: Run, stopped: str | None = None) -> Result:
+    """Sum a run up and write its reports."""
+    summary = summarise(run)
+    return Result(summary, stopped)
+
+
+def _one_type(column: list[Any]) -> list[Any]:
+    """Arrow wants one type to a column, and metadata may mix several."""
+    kinds = {float if type(value) is int else type(value) for value in column if value is not None}
+    return column if len(kinds) < 2 else [None if value is None else str(value) for value in column]
