@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from judged.llm.address import Address
@@ -35,6 +36,8 @@ class Meter:
 
     usage: Usage | None = None
     notes: set[str] = field(default_factory=set)
+    latency_s: float | None = None
+    """Of the last request that was answered, without any wait for its turn."""
 
     def add(self, usage: Usage) -> None:
         self.usage = self.usage + usage if self.usage else usage
@@ -125,6 +128,7 @@ class Client:
 
         connection, headers = self._connection
         meter.add(Usage(requests=1))
+        started = perf_counter()
         try:
             content = await connection.post(path, cast_to=bytes, body=body, options={"headers": headers})
             document = json.loads(content.decode(errors="replace"), strict=False)
@@ -137,6 +141,7 @@ class Client:
         except (ValueError, RecursionError):
             shown = quote(content.decode(errors="replace"), 100)
             raise Outage(f"{self.address.public} did not reply with JSON: '{shown}'", "fault") from None
+        meter.latency_s = round(perf_counter() - started, 4)
         return document
 
     def _meaning(self, rejection: Rejection) -> Exception:

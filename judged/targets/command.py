@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field
 
@@ -25,6 +25,7 @@ from judged.text.secrets import mask
 from judged.text.validation import Strict, Text
 
 _LARGEST_SCRIPT = 10_000_000
+_LOG_KEPT = 100_000
 
 
 class CommandSettings(Strict):
@@ -72,44 +73,59 @@ class CommandTarget:
         pass
 
     async def _run(self, line: bytes) -> str:
-        pipe = asyncio.subprocess.PIPE
         try:
-            process = await asyncio.create_subprocess_exec(
-                *self._command, cwd=self._folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            process, output = await asyncio.get_running_loop().subprocess_exec(
+                _Output, *self._command, cwd=self._folder, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise TargetDown(f"the command could not be started: {error}") from None
-        assert process.stdin and process.stdout and process.stderr
         try:
-            process.stdin.write(line)
-            process.stdin.close()
-            output, errors = await asyncio.gather(_read(process.stdout), _read(process.stderr))
-            code = await process.wait()
+            stdin = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
+            stdin.write(line)
+            stdin.close()
+            await output.ended.wait()
+            if len(output.written[1]) > LONGEST_REPLY:
+                raise TargetError(f"the command wrote more than {LONGEST_REPLY // 10**6} MB")
         except BaseException:
             _kill(process)
-            await process.communicate()
+            await output.exited.wait()
             raise
-        if code:
+        finally:
+            process.close()
+        reply, log = (output.written[pipe].decode("utf-8-sig", "replace") for pipe in (1, 2))
+        if code := process.get_returncode():
             ending = f"was ended by signal {-code}" if code < 0 else f"exited with {code}"
-            raise TargetDown(f"the command {ending}: {quote(mask(errors)[-500:], 500)}".removesuffix(": "))
-        return output.strip()
+            raise TargetDown(f"the command {ending}: {quote(mask(log)[-500:], 500)}".removesuffix(": "))
+        return reply.strip()
 
 
-async def _read(stream: asyncio.StreamReader) -> str:
-    try:
-        await stream.readexactly(LONGEST_REPLY)
-    except asyncio.IncompleteReadError as ended:
-        return ended.partial.decode("utf-8-sig", "replace")
-    raise TargetError(f"the command wrote more than {LONGEST_REPLY // 10**6} MB")
+class _Output(asyncio.SubprocessProtocol):
+    """Unlike `communicate`, this has a limit, and can be left while a grandchild still holds the pipes."""
+
+    def __init__(self) -> None:
+        self.written = {1: bytearray(), 2: bytearray()}
+        self.exited, self.ended = asyncio.Event(), asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.written[fd] += data
+        del self.written[2][:-_LOG_KEPT]
+        if len(self.written[1]) > LONGEST_REPLY:
+            self.ended.set()
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.ended.set()
 
 
-def _kill(process: asyncio.subprocess.Process) -> None:
+def _kill(process: asyncio.SubprocessTransport) -> None:
     """With whatever it started."""
     with suppress(ProcessLookupError):
         if sys.platform == "win32":
             process.kill()
         else:
-            os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(process.get_pid(), signal.SIGKILL)
 
 
 def _script(path: Path) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -101,7 +102,7 @@ class HttpTarget:
             whole = read_reply(text)
             reply = self._pick(whole) if self._paths else whole
             conversation.add(message, reply.text, whole.data)
-            return reply
+            return replace(reply, latency_s=round(response.elapsed.total_seconds(), 4))
 
         return send
 

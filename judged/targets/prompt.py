@@ -86,7 +86,13 @@ class PromptTarget:
             conversation.add(message, said, reply.data)
             calls = tool_calls({"name": name, "arguments": given} for name, given in completion.tool_calls)
             # Only calls that the endpoint reports count: `steps` in the text are the model's own words.
-            return replace(reply, tool_calls=calls, usage=meter.usage)
+            return replace(
+                reply,
+                tool_calls=calls,
+                usage=meter.usage,
+                notes=tuple(sorted(meter.notes)),
+                latency_s=meter.latency_s,
+            )
 
         return send
 
