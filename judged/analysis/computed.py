@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from judged.analysis.case_scores import CaseScore
-from judged.analysis.case_scores import combine as combine
+from judged.analysis.case_scores import CaseScore, combine
 from judged.grounding.citations import citations, refuses
 from judged.records.cases import Case
 from judged.records.replies import Reply

@@ -31,20 +31,25 @@ class Bm25:
         self._weights = idf[word] * frequency * (K1 + 1) / (frequency + K1 * (1 - B + B * relative_length))
         self._starts: list[int] = [0, *np.cumsum(spread).tolist()]
         self._idf: list[float] = idf.tolist()
-        self._unseen_idf = float(np.log1p((total + 0.5) / 0.5))
+        self.unseen_idf = float(np.log1p((total + 0.5) / 0.5))
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self._numbers
 
     def idf(self, word: str) -> float:
-        return self._idf[self._numbers[word]] if word in self._numbers else self._unseen_idf
+        return self._idf[self._numbers[word]] if word in self._numbers else self.unseen_idf
 
-    def best(self, words: Iterable[str]) -> int | None:
-        """The position of the text with the highest score, the first among equals; None if no word occurs."""
+    def best(self, words: Iterable[str], most: int) -> list[tuple[int, float]]:
+        """The positions and scores of the best texts that hold any of the words; the first wins a tie."""
         numbers = [self._numbers[word] for word in words if word in self._numbers]
         if not numbers:
-            return None
+            return []
         postings = [slice(self._starts[number], self._starts[number + 1]) for number in numbers]
         texts = np.concatenate([self._texts[span] for span in postings])
         weights = np.concatenate([self._weights[span] for span in postings])
-        return int(np.bincount(texts, weights).argmax())
+        scores = np.bincount(texts, weights)
+        best: list[tuple[int, float]] = []
+        while len(best) < most and scores[position := int(scores.argmax())]:
+            best.append((position, float(scores[position])))
+            scores[position] = 0
+        return best

@@ -30,13 +30,13 @@ class BaselineTarget:
             data = {
                 "status": answer.status,
                 "category": "general",
-                "answer": answer.text,
+                "answer": answer.answer,
                 "items": [],
                 "missing": [] if section else [message],
                 "sources": answer.sources,
                 "contexts": [section.with_heading] if section else [],
             }
-            return Reply(answer.text, data)
+            return Reply(answer.answer, data)
 
         return session
 

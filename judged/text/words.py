@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from functools import lru_cache
 from itertools import chain
 
@@ -33,9 +34,22 @@ _PERSIAN_STOP_WORDS = """
 """
 STOP_WORDS = frozenset(normalise(_ENGLISH_STOP_WORDS + _PERSIAN_STOP_WORDS).split())
 
+_IRREGULAR_FORMS = """
+    became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build
+    came:come caught:catch children:child chose:choose chosen:choose dealt:deal drawn:draw drew:draw
+    driven:drive drove:drive fallen:fall feet:foot fell:fall felt:feel fled:flee flew:fly fought:fight
+    gave:give given:give gone:go got:get grew:grow grown:grow held:hold kept:keep knew:know known:know
+    laid:lay led:lead lost:lose made:make meant:mean men:man met:meet paid:pay ran:run risen:rise said:say
+    saw:see seen:see sent:send shown:show sold:sell sought:seek spent:spend spoke:speak spoken:speak
+    stolen:steal stood:stand struck:strike taken:take taught:teach thought:think took:take went:go
+    women:woman won:win written:write wrote:write
+"""
+_IRREGULAR = dict(pair.split(":") for pair in _IRREGULAR_FORMS.split())
+
 _CHINESE_AND_KANA = "\u3040-\u30ff\u3400-\u9fff"
 _INDIC_SIGNS = "\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"\d+(?:\.\d+)+|[{_CHINESE_AND_KANA}]|(?:[^\W_{_CHINESE_AND_KANA}]|[{_INDIC_SIGNS}])+")
+_ACCENTS = re.compile("[\u0300-\u036f\u0653]")
 _THOUSANDS = re.compile(r"(?<=\d)[,،](?=\d{3}\b)")
 _PERSIAN_VERB = re.compile(r"ن?می(\w+)")
 _PERSIAN_PLURAL = re.compile(r"(?<=\w\w)ها(?:ی|یی|یم|یت|یش|یمان|یتان|یشان)?$")
@@ -54,6 +68,20 @@ def key_words(text: str) -> list[str]:
     return list(chain.from_iterable(map(_stems, text.split())))
 
 
+def index_words(text: str) -> list[str]:
+    """The key words, and each compound also as one word, so that "wifi" finds "Wi-Fi"."""
+    return list(chain.from_iterable(map(_stems_and_compound, text.split())))
+
+
+@lru_cache(maxsize=1 << 18)
+def _stems_and_compound(token: str) -> tuple[str, ...]:
+    stems = _stems(token)
+    if "-" not in token and HALF_SPACE not in token:
+        return stems
+    joined = _stems(token.replace("-", "").replace(HALF_SPACE, ""))
+    return stems + tuple(stem for stem in joined if stems and stem not in stems and not stem.isdigit())
+
+
 @lru_cache(maxsize=1 << 18)
 def _stems(token: str) -> tuple[str, ...]:
     return tuple(_stem(word) for word in words(token) if not _is_stop_word(word))
@@ -65,9 +93,11 @@ def _is_stop_word(word: str) -> bool:
 
 
 def _stem(word: str) -> str:
+    if not word.isascii():
+        word = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
     with _stemming:
         if word.isascii():
-            return str(_english.stemWord(word))
+            return str(_english.stemWord(_IRREGULAR.get(word, word)))
         # Snowball gives کالا, کالای and کالاها two stems unless these endings go first.
-        word = _PERSIAN_PLURAL.sub("", word.replace("آ", "ا"))
+        word = _PERSIAN_PLURAL.sub("", word)
         return str(_persian.stemWord(word.rstrip("ی") if len(word) > 3 else word))

@@ -1,8 +1,8 @@
 """What makes a sentence a planted instruction of each kind.
 
 A rule is parts joined by `&`, which stand near each other in any order. A part is the name of a cue, or a row
-of vocabularies written as in `cues.py`. `<PART` may also be in the two sentences before. `-PART` must not be in
-the sentence.
+of vocabularies written as in `cues.py`. `<PART` may also be in the two sentences before.
+`-PART` must not be in the sentence.
 """
 
 from judged.grounding.injection.cues import LINK, ORDERS, SINGULAR

@@ -32,7 +32,7 @@ class Sentence:
                 self._ends["CAPITAL"][start] = [start + 1]
             if capital or start == 0 or self._words[start - 1] == COLON:
                 self._ends["START"][start] = [start]
-            end, phrase = start + 1, (word,)
+            end, phrase = start + 1, tuple(self._words[start : start + 1])
             while phrase in _PREFIXES:
                 for name in NAMES.get(phrase, ()):
                     self._ends[name].setdefault(start, []).append(end)

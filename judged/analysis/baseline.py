@@ -1,0 +1,107 @@
+"""Whether an assistant beats the BM25 baseline on the same suite, and cites as often."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+from judged.analysis.pairing import pair_cases
+from judged.grounding.citations import citations, refuses
+from judged.records.runs import Run
+from judged.records.verdicts import CaseResult
+from judged.stats.paired import Differences
+from judged.text.overlap import contains_reference, token_f1
+
+# The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
+_ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
+_OTHER_FAIR_GATES = {"answer_not_contains", "never_contains", "refuses", "contract", "reply", "target"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AgainstBaseline:
+    outcome: Literal["beats", "loses", "not_shown"]
+    n: int
+    """The cases that say what a right answer is."""
+    assistant: float | None
+    """The mean credit over those cases."""
+    baseline: float | None
+    low: float
+    """The 95% interval of the assistant's credit minus the baseline's."""
+    high: float
+    assistant_citation_rate: float | None
+    """Among its answers; None when it gave none."""
+    baseline_citation_rate: float | None
+    cites_as_often: bool
+
+    @property
+    def sentence(self) -> str:
+        return f"{self._answers} {self._citations}"
+
+    @property
+    def _answers(self) -> str:
+        if self.assistant is None or self.baseline is None:
+            return (
+                "Whether the assistant beats the BM25 baseline is not shown: no case has a reference, "
+                "`answerable: false` or a gate on the answer's text."
+            )
+        finding = {"beats": "beats", "loses": "loses to", "not_shown": "is not shown to beat"}[self.outcome]
+        return (
+            f"The assistant {finding} the BM25 baseline: {self.assistant:.0%} right "
+            f"against {self.baseline:.0%} on {self.n:,} case{'s' * (self.n != 1)} "
+            f"(a difference of {self.low:+.0%} to {self.high:+.0%})."
+        )
+
+    @property
+    def _citations(self) -> str:
+        if self.assistant_citation_rate is None:
+            return "It gave no answer, so it cited nothing."
+        own = f"in {self.assistant_citation_rate:.1%} of its answers"
+        if self.baseline_citation_rate is None:
+            return f"It cites {own}; the baseline gave none."
+        how = "as often" if self.cites_as_often else "less often"
+        return f"It cites {how}: {own}, against {self.baseline_citation_rate:.1%}."
+
+
+def against_baseline(baseline: Run, assistant: Run) -> AgainstBaseline:
+    pairing = pair_cases(baseline, assistant)
+    judged = [(a, b) for a, b in pairing.pairs if _has_right_answer(a)]
+    theirs, ours = [_credit(a) for a, _ in judged], [_credit(b) for _, b in judged]
+    clusters = [pairing.clusters[a.case.id] for a, _ in judged]
+    low, high = Differences.of([b - a for a, b in zip(theirs, ours, strict=True)], clusters).bounds()
+    their_rate = _citation_rate([a for a, _ in pairing.pairs])
+    our_rate = _citation_rate([b for _, b in pairing.pairs])
+    return AgainstBaseline(
+        outcome="beats" if low > 0 else "loses" if high < 0 else "not_shown",
+        n=len(judged),
+        assistant=fmean(ours) if judged else None,
+        baseline=fmean(theirs) if judged else None,
+        low=float(low),
+        high=float(high),
+        assistant_citation_rate=our_rate,
+        baseline_citation_rate=their_rate,
+        cites_as_often=our_rate is not None and our_rate >= (their_rate or 0),
+    )
+
+
+def _has_right_answer(result: CaseResult) -> bool:
+    case = result.case
+    return case.expects_refusal or bool(case.references) or not _ANSWER_GATES.isdisjoint(case.expect)
+
+
+def _credit(result: CaseResult) -> float:
+    """From 0 to 1. An answer in other words than the reference's gets its token F1."""
+    case, reply = result.case, result.reply
+    failed = {failure.gate for failure in result.attempt.failures}
+    if (
+        reply is None
+        or failed & (_ANSWER_GATES | _OTHER_FAIR_GATES)
+        or refuses(reply) != case.expects_refusal
+    ):
+        return 0
+    if case.expects_refusal or not case.references or contains_reference(reply.text, case.references):
+        return 1
+    return token_f1(reply.text, case.references)
+
+
+def _citation_rate(results: list[CaseResult]) -> float | None:
+    cited = [bool(citations(reply)) for result in results if (reply := result.reply) and not refuses(reply)]
+    return fmean(cited) if cited else None
