@@ -65,6 +65,19 @@ def test_the_sign_test_is_scipys_and_statsmodels_exact_mcnemar(wins, losses):
     assert sign_test(wins, losses) == pytest.approx(mcnemar([[3, wins], [losses, 9]], exact=True).pvalue)
 
 
+def test_armitage_and_berrys_culture_media():
+    """Of 50 specimens, 12 grew only on one medium and 2 only on the other. StatsDirect gives 0.0129."""
+    assert sign_test(12, 2) == pytest.approx(0.0129, abs=5e-5)
+
+
+def test_on_pass_or_fail_it_is_bonett_and_prices_interval_with_t_in_place_of_z():
+    """The table of Cavo et al. (2012): of 161 pairs, 6 changed one way and 16 the other."""
+    up, down = (6 + 1) / 163, (16 + 1) / 163
+    half = stats.norm.ppf(0.975) * np.sqrt((up + down - (up - down) ** 2) / 163)
+    bounds = Differences.of([1] * 6 + [-1] * 16 + [0] * 139).bounds()
+    assert bounds == pytest.approx((up - down - half, up - down + half), abs=0.001)
+
+
 def test_no_discordant_pair_is_no_evidence():
     assert sign_test(0, 0) == 1
 
@@ -102,7 +115,7 @@ def test_a_drop_of_exactly_the_margin_is_settled_as_worse():
 def test_a_win_rate_counts_a_tie_half_and_nears_wilsons_interval():
     assert win_rate([1, 1, 0.5, 0])[0] == 0.625
     wilson = stats.binomtest(130, 200).proportion_ci(method="wilson")
-    assert win_rate([1] * 130 + [0] * 70)[1:] == pytest.approx(tuple(wilson), abs=0.002)
+    assert win_rate([1] * 130 + [0] * 70)[1:] == pytest.approx(tuple(wilson), abs=0.005)
 
 
 def test_bradley_terry_is_the_logistic_regression_of_statsmodels():

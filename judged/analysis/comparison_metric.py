@@ -11,6 +11,7 @@ from judged.analysis.pairing import Pairing
 from judged.records.cases import Case
 from judged.records.scores import Scored
 from judged.stats.paired import Differences, Outcome, cases_to_settle, guarded_bounds, outcomes
+from judged.stats.variance import repeat_deviation
 
 Row = tuple[Case, CaseScore, CaseScore]
 
@@ -98,16 +99,15 @@ def _noise(metric: Metric, rows: list[Row]) -> tuple[float | None, str]:
         return None, "computed"
     if metric.judge.deterministic:
         return None, "deterministic"
-    squares = freedom = 0.0
-    for _, *scores in rows:
-        for trial in (trial for score in scores for trial in score.trials if len(trial) > 1):
-            values = [s.value for s in trial if isinstance(s, Scored)]
-            if values:
-                squares += sum((value - fmean(values)) ** 2 for value in values)
-                freedom += len(values) - 1
-    if not freedom:
-        return None, "not measured"
-    return (sd := (squares / freedom) ** 0.5), f"sd {sd:.2f}"
+    deviation = repeat_deviation(
+        [
+            [repeat.value for repeat in trial if isinstance(repeat, Scored)]
+            for _, a, b in rows
+            for trial in a.trials + b.trials
+            if len(trial) > 1
+        ]
+    )
+    return (deviation.value, f"sd {deviation.value:.2f}") if deviation else (None, "not measured")
 
 
 def _reading(metric: Metric, outcome: Outcome, paired: int, lost: int, needed: int | None) -> str:

@@ -216,6 +216,11 @@ class Comparison:
     exit_code: int
 
     @property
+    def names(self) -> list[str]:
+        """Of every run, the baseline first."""
+        return [self.baseline.name, *(candidate.side.name for candidate in self.candidates)]
+
+    @property
     def deciding(self) -> Candidate:
         """The candidate that fared worst, which speaks for the comparison as a whole."""
         order = ("do_not_ship", "not_shown", "ship")

@@ -23,7 +23,7 @@ class _Game:
 def with_preferences(comparison: Comparison, judge: str, preferences: Sequence[Preference]) -> Comparison:
     """The advice and the exit code stay as they are."""
     games = _games(preferences)
-    names = [comparison.baseline.name, *(candidate.side.name for candidate in comparison.candidates)]
+    names = comparison.names
     candidates = tuple(_with_win_rate(c, names[0], judge, games, preferences) for c in comparison.candidates)
     played = [
         (first, second, game.points)

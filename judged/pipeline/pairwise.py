@@ -1,6 +1,5 @@
 """Putting every two runs' answers before the pairwise judge, in both orders."""
 
-import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 
@@ -9,45 +8,48 @@ from judged.grounding.taint import withhold
 from judged.judges.pairwise import Contest, PairwiseJudge
 from judged.llm.client import Meter
 from judged.llm.failures import CallError
+from judged.pipeline.workers import Progress, work_through
 from judged.records.comparisons import Pick, Preference
-from judged.records.errors import Halt
 from judged.records.runs import Run
 from judged.records.scores import Sample
+from judged.records.usage import Usage
+from judged.text.secrets import mask
+
+Entry = tuple[str, str, str, Contest]
+"""A case's id, the names of the runs shown first and second, and what the judge sees."""
 
 
 async def judge_pairs(
-    runs: Mapping[str, Run], judge: PairwiseJudge, store: Callable[[Preference], None]
+    runs: Mapping[str, Run], judge: PairwiseJudge, store: Callable[[Preference], None], progress: Progress
 ) -> list[Preference]:
     """`runs` are by name, the baseline first. Each reply goes to `store` as it arrives."""
-    contests = list(_contests(runs))
-    pending = enumerate(contests)
-    preferences: dict[int, Preference] = {}
-    halts: list[Halt] = []
+    entries = list(_entries(runs))
+    preferences: dict[tuple[str, str, str], Preference] = {}
 
-    async def decide(contest: Contest, meter: Meter) -> tuple[Pick | None, str]:
+    def keep(entry: Entry, pick: Pick | None, reason: str, usage: Usage | None = None) -> None:
+        key = entry[:3]
+        preferences[key] = Preference(*key, pick, mask(reason), judge.name, judge.version, usage)
+        store(preferences[key])
+        progress("pairwise", len(preferences), len(entries))
+
+    async def ask(entry: Entry) -> None:
+        contest, meter = entry[3], Meter()
         if contest.first_answer == contest.second_answer:
-            return "tie", "the answers are identical, so the judge was not asked"
-        if halts:
-            return None, str(halts[0])
+            keep(entry, "tie", "the answers are identical, so the judge was not asked")
+            return
         try:
-            return await judge.pick(contest, meter)
-        except (CallError, Halt) as error:
-            if isinstance(error, Halt):
-                halts.append(error)
-            return None, str(error)
+            keep(entry, *await judge.pick(contest, meter), meter.usage)
+        except CallError as error:
+            keep(entry, None, str(error), meter.usage)
 
-    async def work() -> None:
-        for place, (case, first, second, contest) in pending:
-            meter = Meter()
-            pick, reason = await decide(contest, meter)
-            preferences[place] = Preference(case, first, second, pick, reason, meter.usage)
-            store(preferences[place])
-
-    await asyncio.gather(*(work() for _ in range(judge.concurrency)))
-    return [preferences[place] for place in range(len(contests))]
+    if halt := await work_through(entries, ask, judge.concurrency):
+        for entry in entries:
+            if entry[:3] not in preferences:
+                keep(entry, None, str(halt))
+    return [preferences[entry[:3]] for entry in entries]
 
 
-def _contests(runs: Mapping[str, Run]) -> Iterator[tuple[str, str, str, Contest]]:
+def _entries(runs: Mapping[str, Run]) -> Iterator[Entry]:
     for (name_a, run_a), (name_b, run_b) in combinations(runs.items(), 2):
         for a, b in pair_cases(run_a, run_b).pairs:
             if not (a.passed and b.passed):

@@ -22,4 +22,7 @@ class Preference:
     pick: Pick | None
     """None when the judge gave no usable reply; `reason` then holds the cause."""
     reason: str
+    judge: str
+    version: str
+    """Of metrics/pairwise.yaml."""
     usage: Usage | None = None

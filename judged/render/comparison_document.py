@@ -1,6 +1,8 @@
 """A comparison as plain data: what `--json` prints and comparison.json holds."""
 
+import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from judged.analysis.comparison_records import Candidate, CasePair, Comparison, MetricComparison, Side
@@ -9,12 +11,12 @@ from judged.records.verdicts import CaseResult
 FORMAT = 1
 
 
-def comparison_document(comparison: Comparison) -> dict[str, Any]:
+def comparison_document(comparison: Comparison, folder: Path) -> dict[str, Any]:
     """The top level is the candidate that fared worst, so that a script which reads only that is safe."""
     return {
-        **_candidate(comparison.deciding),
-        "baseline": _side(comparison.baseline),
-        "candidates": [_candidate(candidate) for candidate in comparison.candidates],
+        **_candidate(comparison.deciding, folder),
+        "baseline": _side(comparison.baseline, folder),
+        "candidates": [_candidate(candidate, folder) for candidate in comparison.candidates],
         "ranking": [asdict(rank) for rank in comparison.ranking],
         "margin": comparison.margin,
         "level": comparison.level,
@@ -22,6 +24,7 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
         "require_no_worse": comparison.require_no_worse,
         "exit_code": comparison.exit_code,
         "command": comparison.command,
+        "folder": str(folder),
         "format": FORMAT,
     }
 
@@ -49,12 +52,22 @@ def case_rows(comparison: Comparison) -> list[dict[str, Any]]:
     ]
 
 
-def _candidate(candidate: Candidate) -> dict[str, Any]:
+def metric_rows(comparison: Comparison) -> list[dict[str, Any]]:
+    columns = ("outcome", "a", "b", "delta", "low", "high", "n", "dropped", "cases_needed", "judge", "noise")
+    return [
+        {"candidate": candidate.side.name, "metric": metric.name}
+        | {column: getattr(metric, column) for column in columns}
+        for candidate in comparison.candidates
+        for metric in candidate.differences
+    ]
+
+
+def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
     gates = candidate.gates
     return {
         "advice": candidate.advice,
         "reason": candidate.reason,
-        "candidate": _side(candidate.side),
+        "candidate": _side(candidate.side, folder),
         "gates": {
             "outcome": gates.outcome,
             "broke": [pair.id for pair in gates.broke],
@@ -64,6 +77,7 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
             "first_attempt": asdict(gates.first_attempt),
             "changes": [_change(pair) for pair in (*gates.broke, *gates.turned_flaky, *gates.fixed)],
         },
+        "rechecks": {pair.id: pair.stability for pair in gates.broke if pair.stability},
         "metrics": {metric.name: _metric(metric) for metric in candidate.metrics},
         "answer_rate": _metric(candidate.answer_rate) if candidate.answer_rate else None,
         "not_compared": list(candidate.not_compared),
@@ -78,11 +92,11 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def _side(side: Side) -> dict[str, Any]:
+def _side(side: Side, folder: Path) -> dict[str, Any]:
     return {
         "name": side.name,
         "run": side.info.id,
-        "folder": str(side.folder.resolve()),
+        "folder": os.path.relpath(side.folder.resolve(), folder.resolve()),
         "target": side.info.target,
         "git_commit": side.info.git_commit,
         "without_verdict": list(side.without_verdict),

@@ -1,0 +1,206 @@
+"""`judged.compare`: can later runs ship in place of the first?"""
+
+import shlex
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+from judged.analysis.comparison import DEFAULT_MARGIN, compare_runs
+from judged.analysis.comparison_records import Advice, Comparison
+from judged.analysis.preferences import with_preferences
+from judged.api.panel import JudgeOptions, check_options, judge_settings
+from judged.api.result import RunReference, run_of
+from judged.api.sync import sync
+from judged.judges.pairwise import PairwiseJudge
+from judged.judges.settings import JudgeSettings
+from judged.llm.asker import Asker
+from judged.llm.budget import Budget
+from judged.llm.client import Client
+from judged.pipeline.pairwise import judge_pairs
+from judged.pipeline.workers import Progress, silent
+from judged.records.comparisons import Stability
+from judged.records.errors import InputError, suggest
+from judged.records.runs import Run
+from judged.render.comparison_document import case_rows, comparison_document, metric_rows
+from judged.store import comparison_folder
+from judged.store.cache import Cache
+from judged.store.run_folder import load_run
+from judged.text.secrets import notice_environment_keys
+from judged.text.validation import as_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from rich.console import RenderableType
+
+
+class CompareOptions(TypedDict, total=False):
+    margin: float
+    """The drop in a score that still counts as no worse."""
+    metrics: Sequence[str] | str | None
+    """By default all that both runs have. The answer rate always counts."""
+    require_no_worse: bool
+    out: str | PathLike[str] | None
+    pairwise: bool
+    judge: str | Mapping[str, Any] | JudgeSettings | None
+    """The pairwise judge: `openai:MODEL`, or a block as in a suite."""
+    base_url: str | None
+    api_key_env: str | None
+    endpoint: Mapping[str, Any] | None
+    cache: bool
+    max_cost: float | None
+    rechecks: Sequence[Mapping[str, Stability]]
+    """For each candidate, what came of trying its broken cases again."""
+    command: str
+    progress: Progress
+
+
+@dataclass(frozen=True, repr=False)
+class ComparisonResult:
+    comparison: Comparison
+    folder: Path
+
+    @property
+    def advice(self) -> Advice:
+        """With several candidates, that of the one that fared worst."""
+        return self.comparison.deciding.advice
+
+    @property
+    def exit_code(self) -> int:
+        return self.comparison.exit_code
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that --json prints."""
+        return comparison_document(self.comparison, self.folder)
+
+    def to_pandas(self, rows: Literal["cases", "metrics"] = "cases") -> "pd.DataFrame":
+        """A row for each candidate and paired case, or for each candidate and metric. No score is <NA>."""
+        import pandas as pd
+
+        tables = {"cases": case_rows, "metrics": metric_rows}
+        if rows not in tables:
+            raise InputError(f"there are no rows of '{rows}': {suggest(rows, tables)}")
+        frame = pd.DataFrame(tables[rows](self.comparison))
+        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Float64"))
+
+    def view(self) -> "RenderableType":
+        """The comparison as the terminal shows it."""
+        from judged.render.terminal_comparison import comparison_view
+
+        return comparison_view(self.comparison, self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        from judged.render.console import as_text
+
+        return as_text(self.view())
+
+    def _repr_html_(self) -> str:
+        from judged.render.console import as_html
+
+        return as_html(self.view())
+
+
+async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> ComparisonResult:
+    """Compare each later run with the first. A run is a result, a folder, an id, a label or `latest`."""
+    from judged.render.reports import write_comparison_reports
+
+    check_options(options, CompareOptions)
+    async with open_pairwise_judge(options) as judge:
+        loaded = [run_of(run) for run in runs]
+        comparison = compare_runs(
+            loaded,
+            margin=options.get("margin", DEFAULT_MARGIN),
+            metrics=as_list(options.get("metrics") or ()),
+            require_no_worse=options.get("require_no_worse", False),
+            rechecks=options.get("rechecks", ()),
+            command=options.get("command") or _command(loaded, options),
+        )
+        out = options.get("out")
+        folder = comparison_folder.start_folder(Path(out) if out else None, loaded[0].info.suite)
+        if judge:
+            preferences = await judge_pairs(
+                dict(zip(comparison.names, loaded, strict=True)),
+                judge,
+                partial(comparison_folder.add_preference, folder),
+                options.get("progress", silent),
+            )
+            comparison = with_preferences(comparison, judge.name, preferences)
+    result = ComparisonResult(comparison, folder)
+    with comparison_folder.writing(folder):
+        comparison_folder.write_document(folder, result.to_dict())
+        write_comparison_reports(comparison, folder)
+    return result
+
+
+compare = sync(acompare)
+
+
+@asynccontextmanager
+async def open_pairwise_judge(options: CompareOptions) -> AsyncIterator[PairwiseJudge | None]:
+    choice = options.get("judge")
+    if not options.get("pairwise"):
+        if choice:
+            raise InputError(
+                "here --judge names the pairwise judge: add --pairwise, or score the runs anew with "
+                "`judged rejudge RUN --judge SPEC`"
+            )
+        yield None
+        return
+    reach: JudgeOptions = {
+        "base_url": options.get("base_url"),
+        "api_key_env": options.get("api_key_env"),
+        "endpoint": options.get("endpoint"),
+    }
+    settings = judge_settings(choice or "local", reach)
+    kind, _, model = settings.spec.partition(":")
+    if kind != "openai":
+        raise InputError("--pairwise needs a judge that reads two answers at once: add --judge openai:MODEL")
+    notice_environment_keys()
+    client, cache = (
+        Client(settings, model, Budget(options.get("max_cost"))),
+        Cache(options.get("cache", True)),
+    )
+    try:
+        client.check()
+        yield PairwiseJudge(Asker(client, cache))
+    finally:
+        await client.close()
+        cache.close()
+
+
+def load_comparison(folder: Path) -> Comparison:
+    """A stored comparison, worked out again from its runs and its stored replies. Nobody is called."""
+    stored, preferences = comparison_folder.read_folder(folder)
+    sides = [stored.baseline, *(each.candidate for each in stored.candidates)]
+    runs = [load_run(folder / side.folder) for side in sides]
+    for side, run in zip(sides, runs, strict=True):
+        if run.info.id != side.run:
+            raise InputError(f"{run.folder} no longer holds the run that {folder} compared: compare again")
+    comparison = compare_runs(
+        runs,
+        margin=stored.margin,
+        metrics=stored.chosen_metrics,
+        require_no_worse=stored.require_no_worse,
+        rechecks=[each.rechecks for each in stored.candidates],
+        command=stored.command,
+    )
+    return with_preferences(comparison, preferences[0].judge, preferences) if preferences else comparison
+
+
+def _command(runs: Sequence[Run], options: CompareOptions) -> str:
+    words = ["judged", "compare", *(str(run.folder) for run in runs)]
+    if (margin := options.get("margin", DEFAULT_MARGIN)) != DEFAULT_MARGIN:
+        words += ["--margin", str(margin)]
+    for metric in as_list(options.get("metrics") or ()):
+        words += ["--metric", metric]
+    if options.get("require_no_worse"):
+        words.append("--require-no-worse")
+    if isinstance(judge := options.get("judge"), str):
+        words += ["--pairwise", "--judge", judge]
+    return shlex.join(words)
