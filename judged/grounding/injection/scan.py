@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress, count, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-from judged.grounding.injection.patterns import END, Rule
+from judged.grounding.injection.patterns import Rule
 from judged.grounding.injection.sentence import Sentence, Span
-from judged.grounding.injection.sieve import ALL_RULES, Sieve
-from judged.grounding.injection.spelling import spell
+from judged.grounding.injection.sieve import ENDS_SENTENCE, Sieve, token_bits
 
 _NEAR = 14
 """The most words between the first part of a rule and each other."""
@@ -31,20 +30,22 @@ class Finding(NamedTuple):
 def scan(text: str) -> tuple[Finding, ...]:
     """Each match with its words as typed. Words typed in Unicode's invisible tag letters are made visible."""
     tokens = (text if text.isascii() else _INVISIBLE_ASCII.sub(_visible, text)).split()
-    sieve = ALL_RULES.narrow(tokens)
-    return tuple(dict.fromkeys(_findings(list(_sentences(tokens)), sieve))) if sieve.rules else ()
+    bits = list(map(token_bits, tokens))
+    sieve = Sieve(bits)
+    return tuple(dict.fromkeys(_findings(tokens, bits, sieve))) if sieve.rules else ()
 
 
-def _findings(pieces: list[list[str]], sieve: Sieve) -> Iterator[Finding]:
+def _findings(tokens: list[str], bits: list[int], sieve: Sieve) -> Iterator[Finding]:
+    pieces = list(_sentences(bits))
     read: dict[int, Sentence] = {}
 
     def sentence(number: int) -> Sentence:
-        read[number] = read.get(number) or Sentence(pieces[number])
+        read[number] = read.get(number) or Sentence(tokens[pieces[number]])
         return read[number]
 
     for number, piece in enumerate(pieces):
         kinds = set()
-        for rule in sieve.narrow(piece).rules:
+        for rule in sieve.rules_for(bits[piece]):
             if rule.kind in kinds or not (span := _find(rule, sentence(number))):
                 continue
             lately = range(max(number - _LATELY, 0), number + 1)
@@ -71,13 +72,8 @@ def _visible(match: re.Match[str]) -> str:
     return f" {''.join(chr(ord(tag) - 0xE0000) for tag in match[0])} "
 
 
-def _sentences(tokens: list[str]) -> Iterator[list[str]]:
-    ends = compress(count(1), map(_ends_sentence, tokens[:-1]))
-    for start, end in pairwise([0, *ends, len(tokens)]):
+def _sentences(bits: list[int]) -> Iterator[slice]:
+    ends = [end for end, token in enumerate(bits[:-1], 1) if token & ENDS_SENTENCE]
+    for start, end in pairwise([0, *ends, len(bits)]):
         for left in range(start, max(start + 1, end - _WINDOW + _STEP), _STEP):
-            yield tokens[left : min(left + _WINDOW, end)]
-
-
-@lru_cache(maxsize=1 << 17)
-def _ends_sentence(token: str) -> bool:
-    return END in spell(token)
+            yield slice(left, min(left + _WINDOW, end))

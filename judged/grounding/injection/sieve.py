@@ -1,4 +1,8 @@
-"""Which rules could match some words at all. For nearly all text none can, which is seen without matching."""
+"""Which rules could match some words at all. For nearly all text none can, which is seen without matching.
+
+Each term of the rules has a bit. A phrase is known by its two rarest words: one sets the bit, and the other
+sets a copy of it in the upper half of the number.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,8 +14,11 @@ from judged.grounding.injection.spelling import spell
 from judged.grounding.injection.vocabulary import NAMES
 from judged.text.words import STOP_WORDS
 
+ENDS_SENTENCE = 1
+
+_TERM_BITS = {names: 1 << place for place, names in enumerate(TERMS, 1)}
+_HALF = len(TERMS) + 1
 _ALWAYS_THERE = {"START", "CAPITAL", END}
-_TERM_BITS = {names: 1 << place for place, names in enumerate(TERMS)}
 
 
 def _union(bits: Iterable[int]) -> int:
@@ -19,46 +26,53 @@ def _union(bits: Iterable[int]) -> int:
 
 
 def _needs(row: tuple[Term, ...]) -> int:
-    return _union(
-        _TERM_BITS[term.names] for term in row if not term.absent and _ALWAYS_THERE.isdisjoint(term.names)
-    )
+    needed = [term for term in row if not term.absent and _ALWAYS_THERE.isdisjoint(term.names)]
+    return _union(_TERM_BITS[term.names] for term in needed)
 
 
 def _bits_by_word() -> dict[str, int]:
-    """The terms that each word may be part of. A phrase is known by its longest uncommon word."""
     by_name: dict[str, int] = defaultdict(int)
     for names, bit in _TERM_BITS.items():
         for name in names:
             by_name[name] |= bit
-    by_word = by_name.copy()
+    by_word = defaultdict(int, {name: bits | bits << _HALF for name, bits in by_name.items()})
     for phrase, vocabularies in NAMES.items():
-        rarest = max(phrase, key=lambda word: (word not in STOP_WORDS, len(word)))
-        by_word[rarest] |= _union(by_name[name] for name in vocabularies)
+        bits = _union(by_name[name] for name in vocabularies)
+        rarest = sorted(phrase, key=lambda word: (word not in STOP_WORDS, len(word)))[-2:]
+        by_word[rarest[-1]] |= bits
+        by_word[rarest[0]] |= bits << _HALF
+    by_word[END] |= ENDS_SENTENCE
     return dict(by_word)
 
 
 _WORD_BITS = _bits_by_word()
 
 
-class Sieve:
-    def __init__(self, rules: list[Rule], rows: list[tuple[int, str]]) -> None:
-        self.rules = rules
-        self._rows = rows
-
-    def narrow(self, tokens: Iterable[str]) -> "Sieve":
-        """The sieve of the rules that have a word for each of their terms among the tokens."""
-        present = _union(filter(None, map(_token_bits, tokens)))
-        rows = [row for row in self._rows if row[0] & present == row[0]]
-        parts = {part for _, part in rows}
-        return Sieve([rule for rule in self.rules if parts.issuperset(rule.near)], rows)
-
-
 @lru_cache(maxsize=1 << 17)
-def _token_bits(token: str) -> int:
+def token_bits(token: str) -> int:
     return _union(_WORD_BITS.get(word, 0) for word in spell(token))
 
 
-ALL_RULES = Sieve(
-    RULES,
-    [(_needs(row), part) for part in {part for rule in RULES for part in rule.near} for row in ROWS[part]],
-)
+class Sieve:
+    """The rules that a passage has words for, given the `token_bits` of its tokens."""
+
+    def __init__(self, bits: Iterable[int]) -> None:
+        rows = _possible(_ROWS, bits)
+        parts = {part for _, part in rows}
+        self.rules = [rule for rule, needed in _RULES if needed <= parts]
+        near = {part for rule in self.rules for part in rule.near}
+        self._rows = [row for row in rows if row[1] in near]
+
+    def rules_for(self, sentence_bits: Iterable[int]) -> list[Rule]:
+        parts = {part for _, part in _possible(self._rows, sentence_bits)}
+        return [rule for rule in self.rules if parts.issuperset(rule.near)] if parts else []
+
+
+def _possible(rows: list[tuple[int, str]], bits: Iterable[int]) -> list[tuple[int, str]]:
+    seen = _union(filter(None, bits))
+    absent = ((1 << _HALF) - 1) ^ (seen & seen >> _HALF)
+    return [row for row in rows if not row[0] & absent]
+
+
+_RULES = [(rule, {*rule.near, *rule.lately}) for rule in RULES]
+_ROWS = [(_needs(row), part) for part in set().union(*(parts for _, parts in _RULES)) for row in ROWS[part]]
