@@ -16,7 +16,7 @@ with extra("ragas"):
 
 
 class JudgedMetric(BaseMetric):
-    """`options` are those of `judged.score`. An answer that is not scored has the value None, and a reason."""
+    """`options` are those of `judged.score`. An answer that is not scored gets None and a reason."""
 
     def __init__(self, metric: str = "faithfulness", **options: Any) -> None:
         super().__init__(name=f"judged_{Path(metric).stem}")

@@ -22,7 +22,7 @@ from judged.text.fingerprint import fingerprint
 T = TypeVar("T")
 
 LEAST_REPLY_LIMIT = 2048
-USUAL_WINDOW = 120_000
+USUAL_WINDOW = 128_000
 _TOO_LONG = "too long"
 
 
@@ -55,6 +55,7 @@ class Asker:
         self.client, self.cache = client, cache
         self._endpoint = endpoint = client.endpoint
         self._temperature = endpoint.temperature or 0
+        self._window = endpoint.context_tokens or USUAL_WINDOW
         self._learned_limit = 0
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -83,7 +84,8 @@ class Asker:
         )
 
     def fits(self, question: Question[T]) -> bool:
-        return self._room(question) >= self.limit(question)
+        """Whether it leaves a quarter of the window for the reply."""
+        return self._room(question) >= self._window // 4
 
     def is_cached(self, question: Question[T], repeat: object) -> bool:
         return self.cache.get(self.key(self.body(question), repeat)) is not None
@@ -118,7 +120,8 @@ class Asker:
             return answer
 
     async def _insist(self, question: Question[T], body: Body, meter: Meter) -> tuple[str, T]:
-        limit = max(self.limit(question), min(self._learned_limit, self._room(question)))
+        room = self._room(question)
+        limit = max(self.limit(question), min(self._learned_limit, room))
         asked_again = raised = False
         while True:
             try:
@@ -128,7 +131,7 @@ class Asker:
             except TooLong as error:
                 raise (CallError(f"{out_of_tokens(limit // 4)}; {error}") if raised else error) from None
             if completion.cut_short:
-                higher = min(4 * limit, self._room(question))
+                higher = min(4 * limit, room)
                 if raised or higher <= limit:
                     raise CallError(out_of_tokens(limit))
                 raised, limit = True, higher
@@ -158,13 +161,12 @@ class Asker:
 
     def limit(self, question: Question[T]) -> int:
         usual = max(LEAST_REPLY_LIMIT, 2 * question.reply_tokens)
-        return self._endpoint.max_tokens or min(usual, (self._endpoint.context_tokens or USUAL_WINDOW) // 4)
+        return self._endpoint.max_tokens or min(usual, self._window // 4)
 
     def _room(self, question: Question[T]) -> int:
         """Tokens left for the reply, with a margin for vocabularies less frugal than the estimate."""
         prompt = estimate_tokens(question.instructions) + estimate_tokens(question.data)
-        window = self._endpoint.context_tokens or USUAL_WINDOW + 4 * self.limit(question)
-        return window - int(1.3 * prompt)
+        return self._window - int(1.3 * prompt)
 
     def key(self, body: Body, repeat: object) -> str:
         return fingerprint(self.client.address.public, self._endpoint.api_version, body, repeat)

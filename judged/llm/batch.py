@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judged.llm.asker import Asker, Question, out_of_tokens, read_answer
-from judged.llm.client import Meter
+from judged.llm.client import Client, Meter
 from judged.llm.completion import read_completion, read_tokens
 from judged.llm.failures import CallError, Rejection
 from judged.records.errors import InputError
 from judged.records.usage import Usage
+from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 from judged.text.secrets import mask
 
@@ -95,8 +96,8 @@ def _results_in(path: Path) -> Iterator[dict[str, Any]]:
 class BatchAsker(Asker):
     """Answers from a batch's results and sends nothing. What is valid is cached for a later live run."""
 
-    def __init__(self, live: Asker, results: dict[str, list[dict[str, Any]]]) -> None:
-        super().__init__(live.client, live.cache)
+    def __init__(self, client: Client, cache: Cache, results: dict[str, list[dict[str, Any]]]) -> None:
+        super().__init__(client, cache)
         self._results = results
         self._counted: set[str] = set()
 

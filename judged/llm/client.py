@@ -86,7 +86,7 @@ class Client:
 
     async def post(self, path: str, body: Body, meter: Meter) -> Any:
         expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS * ("messages" in body))
-        estimate = self.cost(expected) or 0
+        estimate = 0 if self._budget.max_cost is None else self.cost(expected) or 0
         async with self._budget.hold(estimate):
             document = await self._negotiate(path, body, meter, expected.prompt + expected.completion)
             used = read_tokens(document)

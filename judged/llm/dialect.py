@@ -9,7 +9,7 @@ Body = dict[str, Any]
 
 _ESSENTIAL = ("model", "messages", "input", "tools")
 _ALSO_CALLED = {
-    "response_format": r"response[ _]?(format|schema)|json[ _](schema|object|mode)|structured output|grammar",
+    "response_format": r"response[ _]?format|schema|json[ _](object|mode)|structured output|grammar",
     "system": r"system.{0,20}(role|message|prompt|instruction)|role.{0,60}system|developer instruction",
 }
 _INSTEAD = {

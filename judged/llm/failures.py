@@ -15,7 +15,7 @@ from judged.text.secrets import mask
 _QUOTA = re.compile(r"insufficient_quota|per[ _-]?day|daily|exceeded your current quota", re.IGNORECASE)
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|maximum context|max_model_len|too many (input )?tokens"
-    r"|request too large|(prompt|input) is too (long|large)|input token count|reduce the length",
+    r"|(prompt|input) is too (long|large)|input token count|reduce the length",
     re.IGNORECASE,
 )
 _FILTER = re.compile(r"content_filter|content_policy|content management policy", re.IGNORECASE)
@@ -79,6 +79,9 @@ class Rejection:
 
     @property
     def too_long(self) -> bool:
+        if self.status == 429:
+            # "Too many tokens" is then about the minute. Only a request above the whole limit can never pass.
+            return "request too large" in self.message.lower()
         return self.status == 413 or bool(_TOO_LONG.search(f"{self.field('code')} {self}"))
 
     @property

@@ -9,9 +9,12 @@ from judged.judges.llm.parts import Finding
 from judged.judges.protocol import Judge
 from judged.llm.asker import Question
 from judged.llm.batch import BatchAsker, custom_id, read_results, write_requests
+from judged.llm.budget import Budget
+from judged.llm.client import Client
 from judged.pipeline.jobs import plan_jobs
 from judged.records.errors import InputError
 from judged.records.runs import Run
+from judged.store.cache import Cache
 
 
 def batch_judge(judges: Sequence[Judge]) -> LlmJudge:
@@ -28,14 +31,27 @@ def write_batch(judge: LlmJudge, run: Run, path: Path) -> dict[Path, int]:
 
 
 def take_batch(judge: LlmJudge, run: Run, paths: Sequence[Path]) -> None:
-    """From now on the judge answers from these results. `run` is the one that the batch was written for."""
+    """From now on the judge answers from these results, and has the settings that it had in `run`."""
     results = read_results(paths)
+    written = next((each for each in run.info.judges if each.name == judge.identity.name), judge.identity)
+    live = judge.asker
+    settings = {
+        name: written.details.get(name) for name in ("temperature", "system_prefix", "context_tokens")
+    }
+    given = {name: value for name, value in settings.items() if value}
+    endpoint = live.client.endpoint.model_validate(
+        live.client.endpoint.model_dump(exclude=set(settings)) | given
+    )
+    # The run keeps only a fingerprint of extra_body, and a reply must not be cached under other settings.
+    same_body = written.details.get("extra_body") == live.details.get("extra_body")
+    cache = live.cache if same_body else Cache(enabled=False)
+    judge.asker = BatchAsker(Client(endpoint, live.client.model, Budget()), cache, results)
+    judge.identity = replace(judge.identity, details=written.details)
     if not any(custom_id(judge.asker, *asked) in results for asked in _questions(judge, run)):
         raise InputError(
             f"no result in {', '.join(map(str, paths))} belongs to run {run.info.id}: "
             "name the run, the --judge and the metrics that the batch was written with"
         )
-    judge.asker = BatchAsker(judge.asker, results)
 
 
 def _questions(judge: LlmJudge, run: Run) -> Iterator[tuple[Question[list[Finding]], int]]:

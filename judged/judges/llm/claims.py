@@ -21,6 +21,7 @@ _REPLY = (
     '{"claims":{"1":{"evidence":[2,5],"verdict":"…","reason":""}}%s}'
 )
 _LEAD_IN = 300
+_MOST_EVIDENCE = 12
 
 
 def question(part: Part) -> Question[list[Finding]]:
@@ -35,9 +36,11 @@ def question(part: Part) -> Question[list[Finding]]:
         data["text_before_the_claims"] = lead_in
     data["claims"] = {number: sample.answer[p.start : p.end] for number, p in enumerate(part.answer, 1)}
 
-    sentence = {"type": "integer", "minimum": 1, "maximum": max(1, len(part.contexts))}
+    count = max(1, len(part.contexts))
+    sentence = {"type": "integer", "minimum": 1, "maximum": count}
     entry = strict_object(
-        evidence={"type": "array", "items": sentence},
+        # Small models repeat a number for ever unless the schema ends the list.
+        evidence={"type": "array", "items": sentence, "maxItems": min(count, _MOST_EVIDENCE)},
         verdict={"type": "string", "enum": list(VERDICTS)},
         reason={"type": "string"},
     )
