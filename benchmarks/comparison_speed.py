@@ -85,9 +85,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cases", type=int, default=10_000)
     cases = parser.parse_args().cases
-    print(
-        f"| {cases:,} cases | load both | analysis alone | load, compare and write the reports | ratio to load |"
-    )
+    print(f"| {cases:,} cases | load both | analysis alone | load, compare and write reports | ratio |")
     print("|---|--:|--:|--:|--:|")
     for label, ids, references in [
         ("with ids", True, False),

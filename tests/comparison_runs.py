@@ -5,7 +5,7 @@ from judged.records.scores import JudgeIdentity, Judgement, MetricIdentity, Scor
 
 
 class Reader:
-    """Scores "0.5 …" as 0.5, and "0.4|0.6" as 0.4 and then 0.6. It abstains on "decline" and errs on "err"."""
+    """Scores "0.5 …" as 0.5, and "0.4|0.6" as 0.4 and then 0.6. Abstains on "decline", errs on "err"."""
 
     batch_size, concurrency, timeout_s = 500, 1, None
 

@@ -132,6 +132,8 @@ def _answered(run: Run, judged: list[Scores]) -> Scores:
 
 def _share_answered(result: CaseResult, scores: list[CaseScore]) -> float:
     """A judge knows a refusal in any language, so the words decide only where no judge has spoken."""
+    if len(result.attempts) == 1 and any(score.state == "scored" for score in scores):
+        return 1.0
     trials = result.trials
     for score in scores:
         if len(score.trials) == len(trials):

@@ -1,7 +1,7 @@
 """Which case of one run is which case of another."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from judged.records.cases import Case
@@ -11,6 +11,7 @@ from judged.text.fingerprint import fingerprint
 from judged.text.normalise import normalise
 
 Pair = tuple[CaseResult, CaseResult]
+Key = Callable[[CaseResult], Hashable]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +34,15 @@ def without_verdict(run: Run) -> tuple[str, ...]:
 
 def pair_cases(a: Run, b: Run) -> Pairing:
     by_question = any(result.case.numbered for run in (a, b) for result in run.results)
-    if by_question:
-        questions = {id(result): _question(result) for run in (a, b) for result in run.results}
-        keys = _question_keys(lambda result: questions[id(result)])
-    else:
-        keys = [lambda result: result.case.id]
-    matched, removed, added = _match(a.results, b.results, keys)
+    identify = _question if by_question else _id
+    first_run, second_run = _by_key(a.results, identify), _by_key(b.results, identify)
+    partners: dict[str, CaseResult] = {}
+    for key, results in first_run.items():
+        partners.update(_match(results, second_run.get(key, [])))
+    taken = {partner.case.id for partner in partners.values()}
+    matched = [(result, partners[result.case.id]) for result in a.results if result.case.id in partners]
+    removed = [result for result in a.results if result.case.id not in partners]
+    added = [result for result in b.results if result.case.id not in taken]
     missing_in_a, missing_in_b = set(without_verdict(a)), set(without_verdict(b))
 
     pairs: list[Pair] = []
@@ -52,13 +56,11 @@ def pair_cases(a: Run, b: Run) -> Pairing:
     lost = {result.case.id for result in unfinished}
 
     numbers: dict[Hashable, int] = {}
-    groups = {first.case.id: second.case.group for first, second in pairs}
     clusters = {}
-    for result in a.results:
-        case = result.case
-        group = case.group or groups.get(case.id)
-        key = ("group", group) if group else questions[id(result)] if by_question else case.id
-        clusters[case.id] = numbers.setdefault(key, len(numbers))
+    for key, results in first_run.items():
+        for result in results:
+            group = result.case.group or partners.get(result.case.id, result).case.group
+            clusters[result.case.id] = numbers.setdefault((group,) if group else (None, key), len(numbers))
     return Pairing(
         pairs=pairs,
         unfinished=unfinished,
@@ -83,34 +85,35 @@ def _question(result: CaseResult) -> Hashable:
     return object()
 
 
-def _question_keys(question: Callable[[CaseResult], Hashable]) -> list[Callable[[CaseResult], Hashable]]:
-    """From the closest likeness to the loosest, so that repeated questions pair in any order of rows."""
-
-    def case(result: CaseResult) -> Hashable:
-        return question(result), fingerprint(_expectations(result.case))
-
-    return [
-        lambda result: (case(result), result.attempt.contexts, result.answer),
-        lambda result: (case(result), result.attempt.contexts),
-        case,
-        question,
-    ]
+def _id(result: CaseResult) -> Hashable:
+    return result.case.id
 
 
-def _match(
-    a: Sequence[CaseResult], b: Sequence[CaseResult], keys: Sequence[Callable[[CaseResult], Hashable]]
-) -> tuple[list[Pair], Sequence[CaseResult], Sequence[CaseResult]]:
-    """Pair by each key in turn what the keys before it left over. Also gives the rest of each side."""
+def _by_key(results: Iterable[CaseResult], key: Key) -> dict[Hashable, list[CaseResult]]:
+    found = defaultdict(list)
+    for result in results:
+        found[key(result)].append(result)
+    return found
+
+
+_LIKENESS: tuple[Key, ...] = (
+    lambda result: (fingerprint(_expectations(result.case)), result.attempt.contexts, result.answer),
+    lambda result: (fingerprint(_expectations(result.case)), result.attempt.contexts),
+    lambda result: fingerprint(_expectations(result.case)),
+    lambda result: None,
+)
+
+
+def _match(a: list[CaseResult], b: list[CaseResult]) -> dict[str, CaseResult]:
+    """Partners among the rows of one question, the most alike first, so that their order does not matter."""
+    if len(a) == len(b) == 1:
+        return {a[0].case.id: b[0]}
     partners: dict[str, CaseResult] = {}
-    rest_a, rest_b = a, b
-    for key in keys:
-        waiting: dict[Hashable, deque[CaseResult]] = defaultdict(deque)
-        for result in rest_b:
-            waiting[key(result)].append(result)
-        for result in rest_a:
-            if queue := waiting.get(key(result)):
-                partners[result.case.id] = queue.popleft()
+    for likeness in _LIKENESS:
+        waiting = _by_key(b, likeness)
+        for key, results in _by_key(a, likeness).items():
+            partners.update(zip([result.case.id for result in results], waiting[key], strict=False))
         taken = {partner.case.id for partner in partners.values()}
-        rest_a = [result for result in rest_a if result.case.id not in partners]
-        rest_b = [result for result in rest_b if result.case.id not in taken]
-    return [(result, partners[result.case.id]) for result in a if result.case.id in partners], rest_a, rest_b
+        a = [result for result in a if result.case.id not in partners]
+        b = [result for result in b if result.case.id not in taken]
+    return partners

@@ -52,6 +52,8 @@ class CompareOptions(TypedDict, total=False):
     endpoint: Mapping[str, Any] | None
     cache: bool
     max_cost: float | None
+    budget: Budget
+    """In place of `max_cost`, when the runs spend from the same one."""
     rechecks: Sequence[Mapping[str, Stability]]
     """For each candidate, what came of trying its broken cases again."""
     command: str
@@ -162,10 +164,8 @@ async def open_pairwise_judge(options: CompareOptions) -> AsyncIterator[Pairwise
     if kind != "openai":
         raise InputError("--pairwise needs a judge that reads two answers at once: add --judge openai:MODEL")
     notice_environment_keys()
-    client, cache = (
-        Client(settings, model, Budget(options.get("max_cost"))),
-        Cache(options.get("cache", True)),
-    )
+    client = Client(settings, model, options.get("budget") or Budget(options.get("max_cost")))
+    cache = Cache(options.get("cache", True))
     try:
         client.check()
         yield PairwiseJudge(Asker(client, cache))
