@@ -187,6 +187,7 @@ def test_time_outs_on_the_longest_answers_leave_them_unscored():
     ) as server:
         outcome = judge(server, [*cases(8), CASE], timeout_s=1, retries=0)
     assert outcome.states() == ["scored"] * 8 + ["error"]
+    assert "could move the mean to between 0.89 and 1.00" in (outcome.run.folder / "report.md").read_text()
 
 
 def test_openai_variables_go_only_to_the_default_endpoint(monkeypatch):

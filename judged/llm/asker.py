@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from judged.llm.client import USUAL_REPLY_TOKENS, Client, Meter
 from judged.llm.completion import Completion, Tokens, estimate_tokens
 from judged.llm.dialect import Body
+from judged.llm.endpoint import Endpoint
 from judged.llm.failures import CallError, Outage, TooLong, quote
 from judged.llm.json_text import final_json, inert
 from judged.records.errors import Halt
@@ -58,6 +59,12 @@ class Asker:
         self._window = endpoint.context_tokens or USUAL_WINDOW
         self._learned_limit = 0
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def settings_with(self, details: dict[str, str]) -> Endpoint:
+        """The endpoint's settings, with those that can be read back from an identity's details in place."""
+        names = {"temperature", "system_prefix", "context_tokens"}
+        others = self._endpoint.model_dump(include=set(Endpoint.model_fields) - names)
+        return Endpoint.model_validate(others | {name: details[name] for name in names & details.keys()})
 
     @property
     def details(self) -> dict[str, str]:
@@ -125,9 +132,7 @@ class Asker:
         asked_again = raised = False
         while True:
             try:
-                completion = await self._chat(
-                    body | {"max_tokens": limit} if "max_tokens" in body else body, meter
-                )
+                completion = await self._chat(body | {"max_tokens": limit}, meter)
             except TooLong as error:
                 raise (CallError(f"{out_of_tokens(limit // 4)}; {error}") if raised else error) from None
             if completion.cut_short:
@@ -169,7 +174,7 @@ class Asker:
         return self._window - int(1.3 * prompt)
 
     def key(self, body: Body, repeat: object) -> str:
-        return fingerprint(self.client.address.public, self._endpoint.api_version, body, repeat)
+        return fingerprint(self.client.address.public, self.client.address.query, body, repeat)
 
 
 def out_of_tokens(limit: int) -> str:

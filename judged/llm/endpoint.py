@@ -10,7 +10,7 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Count = Annotated[int, Field(gt=0)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
-_NOT_EXTRA = ("model", "messages", "stream", "n")
+_NOT_EXTRA = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
 class Price(Strict):
@@ -63,5 +63,6 @@ class Endpoint(Pace):
     def _leave_the_request_alone(cls, fields: dict[str, Any]) -> dict[str, Any]:
         for name in _NOT_EXTRA:
             if name in fields:
-                raise ValueError(f"'{name}' cannot be set here: remove it")
+                remedy = "give max_tokens beside extra_body" if "tokens" in name else "remove it"
+                raise ValueError(f"'{name}' cannot be set here: {remedy}")
         return fields

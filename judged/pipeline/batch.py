@@ -35,17 +35,11 @@ def take_batch(judge: LlmJudge, run: Run, paths: Sequence[Path]) -> None:
     results = read_results(paths)
     written = next((each for each in run.info.judges if each.name == judge.identity.name), judge.identity)
     live = judge.asker
-    settings = {
-        name: written.details.get(name) for name in ("temperature", "system_prefix", "context_tokens")
-    }
-    given = {name: value for name, value in settings.items() if value}
-    endpoint = live.client.endpoint.model_validate(
-        live.client.endpoint.model_dump(exclude=set(settings)) | given
-    )
+    client = Client(live.settings_with(written.details), live.client.model, Budget())
     # The run keeps only a fingerprint of extra_body, and a reply must not be cached under other settings.
     same_body = written.details.get("extra_body") == live.details.get("extra_body")
     cache = live.cache if same_body else Cache(enabled=False)
-    judge.asker = BatchAsker(Client(endpoint, live.client.model, Budget()), cache, results)
+    judge.asker = BatchAsker(client, cache, results)
     judge.identity = replace(judge.identity, details=written.details)
     if not any(custom_id(judge.asker, *asked) in results for asked in _questions(judge, run)):
         raise InputError(
