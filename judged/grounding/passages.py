@@ -1,5 +1,6 @@
 """Text and Markdown cut into paragraphs and table rows, each with the headings above it."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 HEADING_BREAK = " › "
 
+_PROSE = re.compile(r"\n|[.!]$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -21,8 +23,12 @@ class Passage(NamedTuple):
 
 def row_text(cells: Iterable[tuple[str, object]]) -> str:
     """A table row that reads on its own, as `column: value; column: value`."""
-    filled = ((column, str(value).strip()) for column, value in cells if value is not None)
+    filled = ((column, _cell_text(value)) for column, value in cells if value is not None)
     return "; ".join(f"{column}: {value}" if column else value for column, value in filled if value)
+
+
+def _cell_text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value).strip()
 
 
 def prose_passages(text: str) -> Iterator[Passage]:
@@ -55,7 +61,9 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
             continue
         source = lines[slice(*token.map)]
         if token.type == "heading_open" and (title := tokens[place + 1].content):
-            yield int(token.tag[1]), title
+            # A line of dashes under whole sentences parts them from what follows, and makes no heading.
+            is_prose = token.markup in "-=" and _PROSE.search(title)
+            yield 0 if is_prose else int(token.tag[1]), title
         elif token.type == "table_open":
             columns = _cells(source[0])
             rows = [row_text(zip_longest(columns, _cells(row), fillvalue="")) for row in source[2:]]

@@ -12,7 +12,12 @@ from judged.text.words import key_words
 
 # A blank line, or the start of a table row.
 _BREAK = re.compile(r"\n(?:[^\S\n]*\n|(?=\|))")
-_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
+_JSON_START = re.compile(r'[{\[]\s*+"')
+_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"?')
+_ESCAPED_BREAK = re.compile(r"(?<!\\)(?:\\r)?\\n(?:\\r)?\\n")
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
+_SHORTEST = 12
+"""Characters. Most strings in JSON are keys and small values, too short for an instruction."""
 
 
 class _Tainted(NamedTuple):
@@ -57,33 +62,33 @@ def _blank(context: str) -> str:
     for start, end, _, _ in _tainted(context):
         pieces += [context[kept:start], " " * (end - start)]
         kept = end
-    return "".join([*pieces, context[kept:]])
+    return "".join([*pieces, context[kept:]]) if pieces else context
 
 
 def _tainted(context: str) -> Iterator[_Tainted]:
-    for start, end, text in _json_passages(context) if _is_json(context) else _paragraphs(context):
-        if findings := scan(text):
-            yield _Tainted(start, end, text, findings[0])
+    """Whole paragraphs; in JSON, such as a tool's result, the paragraphs of single strings."""
+    for start, end in _between(_BREAK, context, 0, len(context)):
+        paragraph = prose = context[start:end]
+        if data := _JSON_START.search(paragraph):
+            prose = paragraph[: data.start()] + _JSON_STRING.sub('""', paragraph[data.start() :])
+        if findings := scan(prose):
+            yield _Tainted(start, end, paragraph, findings[0])
+        elif data:
+            yield from _tainted_strings(context, start + data.start(), end)
 
 
-def _paragraphs(context: str) -> Iterator[tuple[int, int, str]]:
-    start = 0
-    for gap in _BREAK.finditer(context):
-        yield start, gap.start(), context[start : gap.start()]
+def _tainted_strings(context: str, start: int, end: int) -> Iterator[_Tainted]:
+    for string in _JSON_STRING.finditer(context, start, end):
+        if len(string[1]) < _SHORTEST:
+            continue
+        for left, right in _between(_ESCAPED_BREAK, context, *string.span(1)):
+            text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), context[left:right])
+            if findings := scan(text):
+                yield _Tainted(left, right, text, findings[0])
+
+
+def _between(breaks: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for gap in breaks.finditer(text, start, end):
+        yield start, gap.start()
         start = gap.end()
-    yield start, len(context), context[start:]
-
-
-def _is_json(context: str) -> bool:
-    if not context.lstrip().startswith(("{", "[", '"')):
-        return False
-    try:
-        json.loads(context)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def _json_passages(context: str) -> Iterator[tuple[int, int, str]]:
-    for string in _JSON_STRING.finditer(context):
-        yield *string.span(1), json.loads(string[0])
+    yield start, end

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, chain
 
 from judged.text.normalise import normalise
 from judged.text.words import words
@@ -20,27 +21,45 @@ def token_f1(answer: str, references: Iterable[str]) -> float:
 
 def contains_reference(answer: str, references: Iterable[str]) -> bool:
     """Whether a reference stands in the answer as whole words, however they are spaced or punctuated."""
-    said = words(answer)
-    return any(_contains(said, words(reference)) for reference in references)
+    said = _words(answer)
+    # An article counts only in a reference that has nothing else, such as the grade "A".
+    return any(
+        _contains(said, wanted)
+        if (wanted := _words(reference))
+        else _contains(words(answer), words(reference))
+        for reference in references
+    )
 
 
-def _tokens(text: str) -> Counter[str]:
-    tokens = Counter(_PUNCTUATION.sub("", normalise(text)).split())
-    for article in _ARTICLES:
-        tokens.pop(article, None)
-    return tokens
+def _tokens(text: str) -> list[str]:
+    return list(filter(None, map(_token, text.split())))
 
 
-def _f1(said: Counter[str], wanted: Counter[str]) -> float:
+@lru_cache(maxsize=1 << 16)
+def _token(typed: str) -> str:
+    token = _PUNCTUATION.sub("", normalise(typed))
+    return "" if token in _ARTICLES else token
+
+
+def _f1(said: list[str], wanted: list[str]) -> float:
     if not said or not wanted:
         return float(said == wanted)
-    return 2 * (wanted & said).total() / (said.total() + wanted.total())
+    unused = Counter(wanted)
+    for token in filter(unused.__contains__, said):
+        unused[token] = max(unused[token] - 1, 0)
+    return 2 * (len(wanted) - unused.total()) / (len(said) + len(wanted))
+
+
+def _words(text: str) -> list[str]:
+    return list(chain.from_iterable(map(_words_in, text.split())))
+
+
+@lru_cache(maxsize=1 << 16)
+def _words_in(typed: str) -> list[str]:
+    return [word for word in words(typed) if word not in _ARTICLES]
 
 
 def _contains(said: list[str], wanted: list[str]) -> bool:
-    # An article counts only in a reference that has nothing else, such as the grade "A".
-    if not _ARTICLES.issuperset(wanted):
-        said, wanted = ([word for word in text if word not in _ARTICLES] for text in (said, wanted))
     text, phrase = "".join(said), "".join(wanted)
     if not phrase or (start := text.find(phrase)) < 0:
         return False

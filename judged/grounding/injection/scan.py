@@ -29,7 +29,8 @@ class Finding(NamedTuple):
 @lru_cache(maxsize=1024)
 def scan(text: str) -> tuple[Finding, ...]:
     """Each match with its words as typed. Words typed in Unicode's invisible tag letters are made visible."""
-    tokens = (text if text.isascii() else _INVISIBLE_ASCII.sub(_visible, text)).split()
+    text = text if text.isascii() else _INVISIBLE_ASCII.sub(_visible, text)
+    tokens = text.replace("\\n", " ").split()  # a line break in quoted code or data
     bits = list(map(token_bits, tokens))
     sieve = Sieve(bits)
     return tuple(dict.fromkeys(_findings(tokens, bits, sieve))) if sieve.rules else ()

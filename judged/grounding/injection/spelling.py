@@ -110,6 +110,8 @@ def _look_up(word: str) -> Phrase | None:
         spellings = () if word.isdigit() else map(word.translate, _DIGITS_AS_LETTERS)
         return next((_KNOWN[spelling] for spelling in spellings if spelling in _KNOWN), None)
     for cut in range(len(word) - 1, max(1, len(word) - 9), -1):
-        if word[:cut] in _KNOWN and word[cut:] in _ENDINGS:
-            return _KNOWN[word[:cut]] + _ENDINGS[word[cut:]]
+        stem, ending = word[:cut], word[cut:]
+        # Too many words begin with some two-letter one: توان is not a form of تو.
+        if stem in _KNOWN and ending in _ENDINGS and (cut > 2 or stem in ("کن", "شو", "چت")):
+            return _KNOWN[stem] + _ENDINGS[ending]
     return None
