@@ -4,14 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from judged.api.ask import ask as ask
+    from judged.api.calibrate import calibrate as calibrate
+    from judged.api.compare import ComparisonResult as ComparisonResult
     from judged.api.compare import acompare as acompare
     from judged.api.compare import compare as compare
+    from judged.api.estimate import estimate as estimate
+    from judged.api.history import history as history
+    from judged.api.init import init as init
+    from judged.api.rate import rate as rate
+    from judged.api.ratings import ratings as ratings
     from judged.api.rejudge import arejudge as arejudge
     from judged.api.rejudge import rejudge as rejudge
+    from judged.api.report import report as report
     from judged.api.result import Result as Result
     from judged.api.result import load as load
     from judged.api.run import arun as arun
     from judged.api.run import run as run
+    from judged.api.sandbox import sandbox as sandbox
+    from judged.api.scan import scan as scan
     from judged.api.score import ascore as ascore
     from judged.api.score import score as score
     from judged.gates.registry import Conversation as Conversation
@@ -23,9 +34,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "api.run": "run arun",
     "api.rejudge": "rejudge arejudge",
+    "api.estimate": "estimate",
     "api.score": "score ascore",
     "api.result": "load Result",
-    "api.compare": "compare acompare",
+    "api.compare": "compare acompare ComparisonResult",
     "api.history": "history",
     "api.report": "report",
     "api.init": "init",

@@ -39,6 +39,8 @@ def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
 
 
 def combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
+    if len(scores) == 1 and isinstance(lone := scores.get((0, 0)), Scored):  # by far the commonest
+        return CaseScore("scored", lone.value, lone.risk, lone.claims, lone.reason, ((lone,),))
     by_trial: dict[int, list[Score]] = defaultdict(list)
     for (trial, _), score in sorted(scores.items()):
         by_trial[trial].append(score)

@@ -39,6 +39,8 @@ class Panel:
     judges: tuple[Judge, ...]
     metrics: tuple[str, ...]
     budget: Budget
+    settings: tuple[JudgeSettings, ...]
+    """Of the judges that were named by a spec."""
 
     @property
     def identities(self) -> tuple[JudgeIdentity, ...]:
@@ -65,14 +67,20 @@ async def open_panel(
     async with AsyncExitStack() as stack:
         stack.callback(cache.close)
         judges: list[Judge] = []
+        endpoints: list[JudgeSettings] = []
+        ray = options.get("ray")
         for choice in as_list(options.get("judge") or suite_judges or "local"):
             if not isinstance(choice, str | Mapping | JudgeSettings):
                 judges.append(_checked(choice))
             elif (settings := judge_settings(choice, options, suite_judges)).spec != "none":
-                judges.append(make_judge(settings, metrics, cache, budget, offline))
+                spread = ray if settings.spec == "local" and not offline else None
+                judges.append(make_judge(settings, metrics, cache, budget, offline, spread))
+                endpoints.append(settings)
                 stack.push_async_callback(judges[-1].close)
         _check_panel(judges, list(names) if asked or suite_metrics else [])
-        yield Panel(tuple(judges), metrics, budget)
+        if ray and "local" not in [judge.identity.name for judge in judges]:
+            raise InputError("--ray spreads only the local judge: for an endpoint, raise its `concurrency`")
+        yield Panel(tuple(judges), metrics, budget, tuple(endpoints))
 
 
 def judge_settings(

@@ -1,7 +1,7 @@
 """A finished run, as Python users get it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
+    from judged.analysis.baseline import AgainstBaseline
+    from judged.api.compare import ComparisonResult
+
 Rows = Literal["cases", "claims", "repeats"]
 
 
@@ -25,7 +28,14 @@ Rows = Literal["cases", "claims", "repeats"]
 class Result:
     summary: Summary
     stopped: str | None = None
-    """Why cases were left without a verdict."""
+    """Why the run ended before all was done."""
+    comparison: "ComparisonResult | None" = None
+    """With the other variants or the baseline, if there were any."""
+    others: tuple["Result", ...] = ()
+    """The runs of the variants before this one."""
+    against_baseline: "AgainstBaseline | None" = None
+    """With `baseline="bm25"`: whether the target beats it, and cites as often."""
+    notes: tuple[str, ...] = ()
 
     @property
     def run(self) -> Run:
@@ -37,11 +47,22 @@ class Result:
 
     @property
     def exit_code(self) -> int:
-        return self.summary.exit_code
+        codes = {part.exit_code for part in (self.summary, self.comparison, *self.others) if part}
+        return next((code for code in (1, 4, 3) if code in codes), 0)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that --json prints."""
-        return run_document(self.summary) | ({"stopped": self.stopped} if self.stopped else {})
+        document = run_document(self.summary)
+        document |= {"exit_code": self.exit_code, "stopped": self.stopped, "notes": list(self.notes)}
+        if self.comparison:
+            compared = self.comparison.to_dict()
+            document |= {name: compared[name] for name in ("advice", "gates", "metrics")}
+            document |= {"comparison": compared, "other_runs": [other.to_dict() for other in self.others]}
+        if self.against_baseline:
+            document["baseline"] = asdict(self.against_baseline) | {
+                "sentence": self.against_baseline.sentence
+            }
+        return document
 
     def to_pandas(self, rows: Rows = "cases") -> "pd.DataFrame":
         """Scores have pandas' nullable type: one that is not `scored` is <NA>, with its state beside it."""
@@ -57,7 +78,7 @@ class Result:
         try:
             from datasets import Dataset
         except ImportError:
-            raise InputError('datasets is not installed: pip install "judged[datasets]"') from None
+            raise InputError("this needs the extra `datasets`: pip install datasets") from None
         columns, records = self._table(rows)
         return Dataset.from_dict(
             {name: _one_type([record.get(name) for record in records]) for name in columns}
@@ -72,9 +93,16 @@ class Result:
 
     def view(self) -> "RenderableType":
         """The summary as the terminal shows it."""
+        from rich.console import Group
+
+        from judged.render.console import plain
         from judged.render.terminal import run_view
 
-        return run_view(self.summary, self.stopped)
+        parts = [*(other.view() for other in self.others), run_view(self.summary, self.stopped)]
+        parts += [self.comparison.view()] if self.comparison else []
+        parts += [plain(self.against_baseline.sentence, "bold")] if self.against_baseline else []
+        parts += [plain(note, "bold") for note in self.notes]
+        return Group(*[line for part in parts for line in ("", part)][1:])
 
     def __repr__(self) -> str:
         from judged.render.console import as_text
@@ -115,7 +143,9 @@ def run_of(reference: RunReference) -> Run:
 
 def finish(run: Run, stopped: str | None = None) -> Result:
     """Sum a run up and write its reports."""
+
     summary = summarise(run)
+    # WIRE
     return Result(summary, stopped)
 
 

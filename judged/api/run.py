@@ -1,182 +1,131 @@
-"""`judged.run`: gates, verdicts, then scores."""
+"""`judged.run`: gates, verdicts, then scores; and the comparison, when there is something to compare with."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
-from importlib.metadata import version
-from os import PathLike
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from shlex import quote
 from typing import Any, Unpack
 
-from judged.analysis.computed import MEASURES
-from judged.api.panel import JudgeOptions, Panel, check_options, open_panel
-from judged.api.result import Result, finish
+from judged.api.panel import Panel, check_options, open_panel
+from judged.api.plan import Plan, RunOptions, carry_out, plan_run, read_suite
+from judged.api.result import Result, finish, run_of
 from judged.api.sync import sync
-from judged.pipeline.scoring import run_judge
-from judged.pipeline.start import choose_folder, git_commit
-from judged.pipeline.verdicts import run_gates
-from judged.pipeline.workers import Progress, silent
-from judged.records.errors import InputError, suggest
-from judged.records.runs import RunInfo
-from judged.store.run_writer import new_run_id, open_run
-from judged.suites.load import load_suite
-from judged.suites.suite import Suite
-from judged.targets.choose import make_target
-from judged.targets.protocol import Target
-from judged.targets.python import PythonTarget
-from judged.targets.recorded import RecordedTarget
+from judged.pipeline.workers import silent
+from judged.records.errors import InputError
+from judged.records.runs import Run
 from judged.text.validation import as_list
 
-
-class ScoringOptions(JudgeOptions, total=False):
-    repeats: int | None
-    seed: int
-    minimums: Mapping[str, float] | None
-    out: str | PathLike[str] | None
-    resume: bool
-    label: str | None
-    command: str
-    """The command line to store with the run."""
-    progress: Progress
-    on_start: Callable[[Path], None]
-    """Told the run's folder before the first call."""
-
-
-class RunOptions(ScoringOptions, total=False):
-    target: Any
-    """In place of the suite's: a function, a class with chat(message), or a target as a suite gives it."""
-    variant: str | None
-    ids: Sequence[str] | str
-    tags: Sequence[str] | str
-    columns: Mapping[str, str] | None
-    trials: int
-    concurrency: int | None
-    timeout_s: float | None
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A run that has been checked as far as is possible without a call."""
-
-    suite: Suite
-    target: Target
-    info: RunInfo
-    folder: Path
-    new: bool
+BM25 = "bm25"
 
 
 async def arun(suite: Any, **options: Unpack[RunOptions]) -> Result:
-    """Run a suite (a path or a dict) or a table of recorded answers (a path, a DataFrame or a Dataset)."""
-    check_options(options, RunOptions)
-    loaded = read_suite(suite, options)
-    async with (
-        open_panel(options, loaded.judges, loaded.metrics) as panel,
-        plan_run(loaded, panel, options) as plan,
-    ):
-        return await carry_out(plan, panel, options)
+    """Run a suite (a path or a dict) or a table of recorded answers (a path, a DataFrame or a Dataset).
+
+    With several variants the result is that of the last, and holds the others and the comparison.
+    """
+    baseline = options.get("baseline")
+    # Found before this run exists, which would itself be the `latest`.
+    stored = run_of(baseline) if baseline and baseline != BM25 else None
+    async with plan_runs(suite, options) as (panel, plans):
+        if batch := options.get("batch_out"):
+            return await _write_batch(plans[0], panel, options, Path(batch))
+        results = [finish(*await carry_out(plan, panel, options)) for plan in plans]
+        if len(results) == 1 and not stored:
+            return results[0]
+        return await _compared(stored, plans, results, panel, options)
 
 
 run = sync(arun)
 
 
-def read_suite(source: Any, options: RunOptions) -> Suite:
-    suite = load_suite(source, options.get("variant"), options.get("columns"), options.get("target"))
-    return replace(
-        suite.select(as_list(options.get("ids") or ()), as_list(options.get("tags") or ())),
-        concurrency=options.get("concurrency") or suite.concurrency,
-        timeout_s=options.get("timeout_s") or suite.timeout_s,
-    )
-
-
 @asynccontextmanager
-async def plan_run(
-    suite: Suite, panel: Panel, options: RunOptions, offline: bool = False
-) -> AsyncIterator[Plan]:
-    if suite.target is None:
-        target: Target = PythonTarget.of(options["target"])
-    else:
-        target = await make_target(
-            suite.target,
-            suite.folder,
-            suite.cases,
-            suite.documents,
-            panel.budget,
-            suite.timeout_s,
-            suite.concurrency,
-            offline,
-        )
-    try:
-        trials = options.get("trials", 1)
-        if trials > 1 and isinstance(target, RecordedTarget):
-            raise InputError("--trials needs a live target: a recorded answer is the same every time")
-        now = suite.now()
-        info = RunInfo(
-            id=new_run_id(now, suite.name),
-            started=now,
-            suite=suite.name,
-            suite_path=str(suite.path) if suite.path else None,
-            suite_fingerprint=suite.fingerprint,
-            target=target.description,
-            target_fingerprint=target.fingerprint,
-            variant=suite.variant,
-            gated=suite.gated,
-            trials=trials,
-            git_commit=git_commit(suite.folder),
-            command=options.get("command") or _command(suite, panel),
-            case_ids=tuple(case.id for case in suite.cases),
-        )
-        info = with_scoring(info, panel, options)
-        yield Plan(suite, target, info, *folder_for(info, options))
-    finally:
-        await target.close()
-
-
-async def carry_out(plan: Plan, panel: Panel, options: RunOptions, judges: bool = True) -> Result:
-    progress = options.get("progress", silent)
-    with open_run(plan.folder, plan.info, plan.new) as writer:
-        if on_start := options.get("on_start"):
-            on_start(plan.folder)
-        halt = await run_gates(plan.suite, plan.target, writer, progress)
-        for judge in panel.judges if judges else ():
-            await run_judge(judge, writer, progress)
-        return finish(writer.run, stopped=str(halt) if halt else None)
-
-
-def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInfo:
-    minimums = dict(options.get("minimums") or {})
-    scored = {metric for judge in panel.identities for metric in judge.metrics} | set(MEASURES)
-    for metric, minimum in minimums.items():
-        if metric not in scored:
-            raise InputError(f"--min {metric}: no judge of this run scores that: {suggest(metric, scored)}")
-        if not 0 <= minimum <= 1:
-            raise InputError(
-                f"--min {metric}: scores lie between 0 and 1, so {minimum:g} cannot be a minimum"
-            )
-    return replace(
-        info,
-        label=options.get("label"),
-        judges=panel.identities,
-        metrics=panel.metrics,
-        repeats=options.get("repeats"),
-        seed=options.get("seed", 0),
-        minimums=minimums,
-        version=version("judged"),
-    )
-
-
-def folder_for(info: RunInfo, options: ScoringOptions) -> tuple[Path, bool]:
-    out = options.get("out")
-    return choose_folder(info, Path(out) if out else None, options.get("resume", False))
-
-
-def _command(suite: Suite, panel: Panel) -> str:
-    words = [
-        "judged",
-        "run",
-        str(suite.path or "SUITE"),
-        *(["--variant", suite.variant] if suite.variant else []),
+async def plan_runs(
+    source: Any, options: RunOptions, offline: bool = False
+) -> AsyncIterator[tuple[Panel, list[Plan]]]:
+    """The judges and every run that the options ask for, all checked before any of them starts."""
+    check_options(options, RunOptions)
+    variants = as_list(options.get("variant") or None)
+    _check_comparing(options, variants)
+    runs = [
+        (read_suite(source, options, variant), _for_variant(options, variant, variants))
+        for variant in variants
     ]
-    for name in [judge.name for judge in panel.identities] or ["none"]:
-        words += ["--judge", name]
-    return " ".join(map(quote, words))
+    first = runs[0][0]
+    if options.get("baseline") == BM25:
+        beside: RunOptions = {"target": "baseline", "label": BM25, "minimums": None, "trials": 1}
+        beside["out"] = Path(out) / BM25 if (out := options.get("out")) else None
+        runs.insert(
+            0, (replace(read_suite(source, options | beside), variant=BM25, contract=None), options | beside)
+        )
+    async with AsyncExitStack() as stack:
+        no_judging = offline or bool(options.get("batch_out"))
+        panel = await stack.enter_async_context(open_panel(options, first.judges, first.metrics, no_judging))
+        if options.get("pairwise") and not any(each.spec.startswith("openai:") for each in panel.settings):
+            raise InputError("--pairwise needs a language model: add --judge openai:MODEL")
+        yield (
+            panel,
+            [await stack.enter_async_context(plan_run(suite, panel, own, offline)) for suite, own in runs],
+        )
+
+
+def _check_comparing(options: RunOptions, variants: Sequence[str | None]) -> None:
+    if len(set(variants)) < len(variants):
+        raise InputError("a variant is given twice: use --trials to run it more than once")
+    if len(variants) > 1 or options.get("baseline"):
+        from judged.analysis.comparison import check_margin
+
+        check_margin(options.get("margin", 0.05))
+        if options.get("batch_out"):
+            raise InputError("--batch-out is for one run: write a batch for each variant, and compare later")
+    elif options.get("require_no_worse") or options.get("pairwise"):
+        raise InputError("there is nothing to compare with: add --baseline RUN, or a second --variant")
+
+
+def _for_variant(options: RunOptions, variant: str | None, variants: Sequence[str | None]) -> RunOptions:
+    """Several variants each get a folder inside --out, and a label of their own."""
+    if len(variants) == 1:
+        return options
+    out, label = options.get("out"), options.get("label")
+    name = "".join(letter if letter.isalnum() or letter in "-_" else "-" for letter in str(variant))
+    return options | {"out": Path(out) / name if out else None, "label": label and f"{label}-{variant}"}
+
+
+async def _write_batch(plan: Plan, panel: Panel, options: RunOptions, path: Path) -> Result:
+    from judged.pipeline.batch import batch_judge, write_batch
+
+    judge = batch_judge(panel.judges)
+    run, stopped = await carry_out(plan, panel, options, judges=False)
+    notes = [f"{count} requests written to {file}" for file, count in write_batch(judge, run, path).items()]
+    notes.append(f"when the results are back: judged rejudge {quote(str(run.folder))} --batch-in RESULTS")
+    return replace(finish(run, stopped), notes=tuple(notes))
+
+
+async def _compared(
+    stored: Run | None, plans: Sequence[Plan], results: Sequence[Result], panel: Panel, options: RunOptions
+) -> Result:
+    from judged.analysis.baseline import against_baseline
+    from judged.api.compare import acompare
+    from judged.pipeline.recheck import recheck
+
+    progress, out = options.get("progress", silent), options.get("out")
+    together = [(plan.suite, plan.target, result.run) for plan, result in zip(plans, results, strict=True)]
+    pairwise = options.get("pairwise", False)
+    comparison = await acompare(
+        *([stored] if stored else []),
+        *results,
+        margin=options.get("margin", 0.05),
+        require_no_worse=options.get("require_no_worse", False),
+        out=Path(out) / "comparison" if out else None,
+        rechecks=() if options.get("baseline") else await recheck(together, progress),
+        progress=progress,
+        pairwise=pairwise,
+        judge=next((each for each in panel.settings if pairwise and each.spec.startswith("openai:")), None),
+        budget=panel.budget,
+        cache=options.get("cache", True),
+    )
+    *others, last = results
+    if options.get("baseline") == BM25:
+        # Left out of `others`, since the baseline's own failures are not the user's.
+        last = replace(last, against_baseline=against_baseline(others.pop(0).run, last.run))
+    return replace(last, comparison=comparison, others=tuple(others))

@@ -15,8 +15,14 @@ def sync(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Callable[
 
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        work = function(*args, **kwargs)
-        return _in_thread(work) if _loop_is_running() else asyncio.run(work)
+        # Handed back in a list: asyncio.run takes the repr of what it returns, which renders a whole summary.
+        values: list[Value] = []
+
+        async def work() -> None:
+            values.append(await function(*args, **kwargs))
+
+        (_in_thread if _loop_is_running() else asyncio.run)(work())
+        return values.pop()
 
     return call
 
@@ -29,13 +35,13 @@ def _loop_is_running() -> bool:
     return True
 
 
-def _in_thread(work: Coroutine[Any, Any, Value]) -> Value:
+def _in_thread(work: Coroutine[Any, Any, None]) -> None:
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
     try:
         with ThreadPoolExecutor(1) as thread:
             try:
-                return thread.submit(loop.run_until_complete, task).result()
+                thread.submit(loop.run_until_complete, task).result()
             except KeyboardInterrupt:
                 loop.call_soon_threadsafe(task.cancel)
                 raise

@@ -8,6 +8,7 @@ from judged.cli.output import keep_stdout, print_json, progress_bars, show
 
 if TYPE_CHECKING:
     from judged.api.result import Result
+    from judged.pipeline.estimate import Estimate
 
 
 def follow(work: Callable[..., "Result"], as_json: bool) -> int:
@@ -32,3 +33,15 @@ def follow(work: Callable[..., "Result"], as_json: bool) -> int:
     else:
         show(result.view())
     return result.exit_code
+
+
+def show_estimate(work: Callable[[], "Estimate"], as_json: bool) -> int:
+    from judged.render.terminal_estimate import estimate_document, estimate_view
+
+    keep_stdout()
+    estimate = work()
+    if as_json:
+        print_json(estimate_document(estimate))
+    else:
+        show(estimate_view(estimate))
+    return 0

@@ -48,14 +48,11 @@ def main() -> NoReturn:
     # A cancelled CI job gets SIGTERM, and should end as tidily as after Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     code = _exit_code()
-    if any(
-        not thread.daemon and thread is not threading.current_thread() for thread in threading.enumerate()
-    ):
-        # A target's own threads may never end. They get a moment, and then the process goes without them.
-        leave = threading.Timer(2, os._exit, [code])
-        leave.daemon = True
-        leave.start()
-        sys.stderr.flush()
+    sys.stdout.flush()
+    # Python would wait for a target's own threads, which may never end.
+    leave = threading.Timer(3, os._exit, [code])
+    leave.daemon = True
+    leave.start()
     sys.exit(code)
 
 

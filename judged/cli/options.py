@@ -12,7 +12,7 @@ from cyclopts import Parameter
 from judged.records.errors import InputError
 
 if TYPE_CHECKING:
-    from judged.api.run import ScoringOptions
+    from judged.api.plan import ScoringOptions
 
 
 @Parameter(name="*", group="Judging")
@@ -38,6 +38,8 @@ class Scoring:
     """Stop before spending more US dollars than this."""
     no_cache: bool = False
     """Neither read nor store judge replies."""
+    dry_run: bool = False
+    """Print the requests, tokens and cost to expect, and call nothing."""
     ray: str | None = None
     """The address of a Ray cluster to judge on."""
     out: Annotated[Path | None, Parameter(group="Output")] = None

@@ -1,12 +1,15 @@
 """`judged run`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from judged.cli.follow import follow
+from judged.cli.follow import follow, show_estimate
 from judged.cli.options import Scoring, pairs
+
+_COMPARING = Parameter(group="Comparing")
 
 
 def run(
@@ -20,6 +23,11 @@ def run(
     trials: int = 1,
     concurrency: int | None = None,
     timeout: float | None = None,
+    baseline: Annotated[str | None, _COMPARING] = None,
+    margin: Annotated[float, _COMPARING] = 0.05,
+    require_no_worse: Annotated[bool, _COMPARING] = False,
+    pairwise: Annotated[bool, _COMPARING] = False,
+    batch_out: Annotated[Path | None, Parameter(group="Judging")] = None,
     scoring: Scoring = Scoring(),
 ) -> int:
     """Run a suite: gates, verdicts, then scores.
@@ -33,10 +41,17 @@ def run(
         trials: Run the target this often on every case.
         concurrency: Cases at a time, in place of the suite's.
         timeout: Seconds for each turn, in place of the suite's.
+        baseline: A stored run to compare with, or bm25 for the grounded baseline.
+        margin: The drop in a score that still counts as no worse (0.05).
+        require_no_worse: Exit with 3 unless every metric is shown to be no worse.
+        pairwise: Also ask the judge which of two answers is better.
+        batch_out: Write the judge's requests to this file in OpenAI's Batch format, and call no judge.
     """
     from judged.api import run as api
+    from judged.api.estimate import estimate
+    from judged.api.plan import RunOptions
 
-    options: api.RunOptions = {
+    options: RunOptions = {
         **scoring.options(),
         "target": None,
         "ids": ids or (),
@@ -45,6 +60,13 @@ def run(
         "trials": trials,
         "concurrency": concurrency,
         "timeout_s": timeout,
-        "variant": variant[0] if variant else None,
+        "variant": variant,
+        "baseline": baseline,
+        "margin": margin,
+        "require_no_worse": require_no_worse,
+        "pairwise": pairwise,
+        "batch_out": batch_out,
     }
+    if scoring.dry_run:
+        return show_estimate(partial(estimate, suite, **options), scoring.json)
     return follow(partial(api.run, suite, **options), scoring.json)

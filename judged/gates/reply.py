@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from judged.gates.registry import Conversation, Mismatch, gate
-from judged.gates.values import Names, Values, same, show
+from judged.gates.values import Names, Number, Values, same, show
 from judged.text.validation import Text
 
 
@@ -28,7 +28,7 @@ def category_in(conversation: Conversation, expected: Names) -> Mismatch | None:
 
 
 @gate
-def min_items(conversation: Conversation, least: Annotated[int, Field(ge=0)]) -> Mismatch | None:
+def min_items(conversation: Conversation, least: Annotated[int, Field(ge=0), Number]) -> Mismatch | None:
     """The reply has at least this many `items`."""
     count = len(_items(conversation))
     return None if count >= least else Mismatch(f"expected at least {least} items, got {count}", count)
@@ -88,7 +88,9 @@ def item_field_equals(
 
 
 @gate
-def max_latency_s(conversation: Conversation, limit: Annotated[float, Field(gt=0)]) -> Mismatch | None:
+def max_latency_s(
+    conversation: Conversation, limit: Annotated[float, Field(gt=0), Number]
+) -> Mismatch | None:
     """The turn took at most this many seconds."""
     latency = conversation.turns[-1].latency_s
     if latency is None:

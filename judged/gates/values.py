@@ -30,10 +30,17 @@ def _regular_expression(pattern: str) -> str:
     return pattern
 
 
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, but got {show(value)}")
+    return value
+
+
 def _one_or_more(kind: Any) -> BeforeValidator:
     return BeforeValidator(as_list, json_schema_input_type=list[kind] | kind)
 
 
+Number = BeforeValidator(_not_a_flag)
 Phrase = Annotated[
     Text, BeforeValidator(work_out, json_schema_input_type=Text | dict[str, Any]), AfterValidator(_visible)
 ]

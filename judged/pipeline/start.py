@@ -26,7 +26,7 @@ def choose_folder(info: RunInfo, out: Path | None, resume: bool) -> tuple[Path, 
     """Where the run goes, and whether it is new there."""
     folder = out or default_folder(info)
     if resume and not out:
-        same = (f for f, old in newest_first() if _origin(old) == _origin(info) and not old.rejudged_from)
+        same = (f for f, old in newest_first() if _origin(old) == _origin(info))
         folder = next(same, folder)
     if resume and (folder / INFO).exists():
         check_resumable(read_info(folder), info, folder)
@@ -57,5 +57,5 @@ def check_resumable(old: RunInfo, new: RunInfo, folder: Path) -> None:
             )
 
 
-def _origin(info: RunInfo) -> tuple[str, str | None]:
-    return info.suite, info.variant
+def _origin(info: RunInfo) -> tuple[str | None, ...]:
+    return info.suite, info.variant, info.rejudged_from

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -69,14 +70,18 @@ def list_runs() -> list[tuple[Path, RunInfo]]:
 
 
 def newest_first() -> Iterator[tuple[Path, RunInfo]]:
-    index = home() / INDEX
-    lines = index.read_bytes().splitlines() if index.is_file() else []
-    for line in dict.fromkeys(reversed(lines)):
-        try:
-            folder = Path(os.path.normpath(home() / json.loads(line)))
+    for folder in indexed_folders():
+        # One that was moved or deleted must not hide the others.
+        with suppress(InputError):
             yield folder, read_info(folder)
-        except (InputError, ValueError):
-            continue  # moved, deleted or half written: the other runs are still there
+
+
+def indexed_folders() -> Iterator[Path]:
+    """Where runs were written, newest first. Some may be gone."""
+    index = home() / INDEX
+    for line in dict.fromkeys(reversed(index.read_bytes().splitlines() if index.is_file() else [])):
+        with suppress(ValueError):
+            yield Path(os.path.normpath(home() / json.loads(line)))
 
 
 def read_info(folder: Path) -> RunInfo:

@@ -92,6 +92,8 @@ async def make_target(
         case BaselineSettings():
             from judged.targets.baseline import BaselineTarget
 
+            if not documents and not any(case.contexts for case in cases):
+                raise InputError("the baseline needs `documents` in the suite, or `contexts` on the cases")
             return BaselineTarget(documents, strict=settings.baseline == "strict")
         case HttpBlock():
             return HttpTarget(_paced(settings.http, timeout_s, concurrency), folder, cases)

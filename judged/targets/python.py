@@ -47,7 +47,6 @@ class PythonTarget:
         self.sees_contexts = "contexts" in self.wanted
         self.idle = [worker]
         self.loop = LoopWorker()
-        self.loop_in_doubt = False
         self._traces = tempfile.TemporaryDirectory(prefix="judged-", ignore_cleanup_errors=True)
         self._numbers = count()
 
@@ -98,18 +97,16 @@ class _Session:
 
     async def __call__(self, message: str) -> Reply:
         target = self._target
-        if target.loop_in_doubt:
-            target.loop_in_doubt = False
-            if not await target.loop.responds():
-                target.loop = LoopWorker()
         self._hung = True
         raw, error = await self._worker.call(partial(self._send, message))
         self._hung = False
         if inspect.isawaitable(raw):
+            loop = target.loop
             try:
-                raw, error = await target.loop.call(raw)
+                raw, error = await loop.call(raw)
             except asyncio.CancelledError:
-                target.loop_in_doubt = True
+                if not await loop.responds():
+                    target.loop = LoopWorker()
                 raise
         if error:
             raise TargetDown(f"the target raised {encodable(describe(error))}")

@@ -1,0 +1,107 @@
+import asyncio
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+from fixed_judge import FixedJudge
+from scripted_server import ScriptedServer, grade
+
+import judged
+
+FRAME = pd.DataFrame(
+    {
+        "question": ["When?", "Where?"],
+        "answer": ["At 9. <b>Free</b> [red]too[/red].", ""],
+        "contexts": [["It opens at 9."], ["Here."]],
+        "verdict": ["mine", 3],
+    }
+)
+
+
+@pytest.fixture
+def served():
+    def script(request):
+        return grade(request, lambda claim: "unsupported" if "Free" in claim else "supported")
+
+    with ScriptedServer(script) as server:
+        yield {"judge": "openai:m", "base_url": server.url}
+
+
+def test_a_result_gives_tidy_tables(served):
+    result = judged.run(FRAME, **served)
+    cases = result.to_pandas()
+    assert cases["verdict"].tolist() == ["PASS", "FAIL"]
+    assert cases["metadata.verdict"].tolist() == ["mine", 3]
+    assert cases["faithfulness"].tolist() == [0.5, pd.NA]
+    assert cases["faithfulness_state"].tolist() == ["scored", "skipped"]
+    assert result.to_pandas("claims")["evidence"].tolist() == [["It opens at 9."], []]
+    assert result.to_pandas("repeats").groupby("metric")["repeat"].count().tolist() == [2, 2]
+    assert list(result.to_dataset()["faithfulness"]) == [0.5, None]
+    assert judged.load(result.folder).to_pandas().equals(cases)
+
+
+def test_an_export_never_runs_as_a_formula(folder):
+    judged.run([{"answer": "=1+1"}], judge="none").to_csv("cases.csv")
+    assert pd.read_csv(folder / "cases.csv")["answer"].tolist() == ["'=1+1"]
+
+
+def test_users_text_stays_text_in_a_notebook_and_on_the_terminal(served):
+    result = judged.run(FRAME.assign(id=["\x1b[2J", "b"]), **served)
+    assert "&lt;b&gt;Free&lt;/b&gt; [red]too[/red]" in result._repr_html_()
+    assert "\\x1b[2J" in repr(result)
+    assert "\x1b" not in repr(result)
+
+
+def test_both_forms_work_inside_a_running_loop():
+    async def notebook_cell():
+        return judged.run(FRAME, judge=FixedJudge()), await judged.arun(FRAME, judge=FixedJudge())
+
+    assert [result.summary.passed for result in asyncio.run(notebook_cell())] == [1, 1]
+
+
+def test_one_answer_is_scored_without_a_run(served, folder):
+    scores = judged.score(answer="At 9. Free.", contexts="It opens at 9.", **served)
+    assert (scores["faithfulness"].value, scores["relevancy"].state) == (0.5, "skipped")
+    assert not (folder / ".judged/runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"repeat": 2}, "did you mean 'repeats'"),
+        ({"repeats": 0}, "above 0"),
+        ({"trials": 2}, "needs a live target"),
+        ({"minimums": {"faithfullness": 0.5}}, "did you mean 'faithfulness'"),
+        ({"minimums": {"faithfulness": 80}}, "between 0 and 1"),
+        ({"metrics": "correctness"}, "add --judge openai:MODEL"),
+        ({"require_no_worse": True}, "nothing to compare with"),
+        ({"baseline": "latest"}, "there is no run"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_call(options, message):
+    judge = FixedJudge()
+    with pytest.raises(judged.InputError, match=message):
+        judged.run(FRAME, judge=judge, **options)
+    assert judge.seen == []
+
+
+def test_variants_are_run_and_compared_in_one_go(cli):
+    variants = ["--variant", "default", "--variant", "invents_password"]
+    done = cli("run", ROOT / "golden/campus", *variants, "--judge", "none", "--out", "review", "--json")
+    assert (done.returncode, done.json["advice"]) == (1, "do_not_ship")
+    assert done.json["gates"]["broke"] == ["wifi_password"]
+    assert judged.load("review/default").summary.failed == 0
+
+
+def test_the_latest_baseline_is_the_run_before_this_one():
+    judged.run(ROOT / "golden/campus", judge="none")
+    result = judged.run(ROOT / "golden/campus", variant="invents_password", judge="none", baseline="latest")
+    assert result.comparison.advice == "do_not_ship"
+
+
+def test_every_public_name_exists_and_none_is_imported_early():
+    assert all(getattr(judged, name) for name in dir(judged))
+    code = "import sys, judged.cli.main; print(*{'pydantic', 'numpy', 'openai'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
