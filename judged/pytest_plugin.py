@@ -64,11 +64,10 @@ class SuiteFile(pytest.File):
         self.options: RunOptions = {
             "judge": option("judged_judge"),
             "base_url": option("judged_base_url"),
-            "variant": option("judged_variant"),
             "repeats": 1,
         }
         with _as_failure():
-            self.suite = read_suite(self.path, self.options)
+            self.suite = read_suite(self.path, self.options, option("judged_variant"))
         for position, case in enumerate(self.suite.cases):
             item = CaseItem.from_parent(self, name=case.id, suite_file=self, position=position)
             item.add_marker("judged")

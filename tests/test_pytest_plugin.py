@@ -67,6 +67,12 @@ def test_scores_are_properties_and_only_selected_cases_run(run):
     assert judged.load("latest").exit_code == 0
 
 
+def test_one_case_of_a_variant(run):
+    judged.init("shop")
+    done = run("shop/suite.yaml::staff_code", "--judged-variant=eager", "--judged-judge=none")
+    done.assert_outcomes(failed=1)
+
+
 def test_a_suite_that_nobody_named_is_left_alone(run):
     shutil.copy("golden/suite.yaml", ".")
     run().assert_outcomes(passed=1)
@@ -76,8 +82,8 @@ def test_a_suite_that_nobody_named_is_left_alone(run):
 def test_suites_from_the_configuration_and_tables_from_the_command_line(run):
     Path("pytest.ini").write_text("[pytest]\njudged_suites = golden\n")
     Path("answers.csv").write_text("id,answer\nfull,Yes\nempty,\n")
-    done = run("--judged=answers.csv", "--judged-judge=none", "-m", "judged", "--strict-markers")
-    done.assert_outcomes(passed=3, failed=2, deselected=1)
+    done = run("--judged=answers.csv", "--judged-judge=none", "-m", "judged", "--strict-markers", "-n2")
+    done.assert_outcomes(passed=3, failed=2)
 
 
 def test_a_fault_in_the_suite_names_its_line(run):

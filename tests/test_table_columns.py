@@ -77,6 +77,11 @@ def test_contexts(cell, passages):
     assert case({"answer": "a", "contexts": cell})["contexts"] == passages
 
 
+def test_a_column_for_each_passage():
+    row = {"answer": ["a"], "Context 10": "last", "context_2": "first", "Context 3": ""}
+    assert case(row) == {"answer": "a", "contexts": ["first", "last"]}
+
+
 def test_names_of_sources_are_not_passages():
     assert "contexts" not in case({"answer": "a", "sources": ["faq.md", "https://example.org/a"]})
 

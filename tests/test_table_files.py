@@ -74,6 +74,15 @@ def test_unicode_text_from_excel():
     assert cases(saved("a.tsv", as_csv([HEADER, *GRID], delimiter="\t"), "utf-16")) == EXPECTED
 
 
+def test_tsv_without_quoting():
+    assert cases(saved("a.tsv", 'question\tanswer\nq\t"Yes," it said\n'))[0]["answer"] == '"Yes," it said'
+
+
+def test_yaml_keeps_what_was_typed():
+    found = cases(saved("a.yaml", "- {id: 0204, answer: 3.10, reference: no}\n- answer: 2026-05-01\n"))
+    assert found == [{"id": "0204", "answer": "3.10", "reference": "no"}, {"answer": "2026-05-01"}]
+
+
 def test_one_column_keeps_its_commas():
     assert cases(saved("a.csv", 'answer\nYes, at 8; or 9\n"No, never"\n')) == [
         {"answer": "Yes, at 8; or 9"},

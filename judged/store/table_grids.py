@@ -35,16 +35,26 @@ def read_csv(name: str, text: str, hint: HeaderHint | None) -> Table:
     csv.field_size_limit(MAX_BYTES)
     lines = list(io.StringIO(text))
     separator = max(SEPARATORS, key=lambda separator: _fit(name, lines, separator, hint))
-    return _table(name, list(_csv_rows(name, lines, separator)), hint, lambda line: f"{name}:{line}")
+    try:
+        rows = list(_csv_rows(name, lines, separator))
+    except InputError:
+        # Standard TSV has no quoting, so its cells may begin with a quotation mark.
+        rows = list(_csv_rows(name, lines, separator, quoting=csv.QUOTE_NONE))
+        if separator != "\t" or len({len(cells) for _, cells in rows}) > 1:
+            raise
+    return _table(name, rows, hint, lambda line: f"{name}:{line}")
 
 
-def _csv_rows(name: str, lines: list[str], separator: str, strict: bool = True) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _csv_rows(
+    name: str, lines: list[str], separator: str, strict: bool = True, **dialect: Any
+) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict, **dialect)
     line = 1
     try:
         for cells in reader:
             cells = [cell[1:] if _DISARMED_FORMULA.match(cell) else cell.strip() for cell in cells]
-            if any(cells):
+            # In a table of one column, "" is an empty cell and not an empty line.
+            if any(cells) or lines[line - 1].strip() == '""':
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -168,8 +178,8 @@ def _table(name: str, rows: list[Row], hint: HeaderHint | None, place: Callable[
     )
     kept = [index for index, cell in enumerate(header) if cell != "" or index in used]
     columns = name_columns((str(header[index]) or f"column {index + 1}" for index in kept), hint, place(top))
-    named = list(zip(columns, kept, strict=True))
-    records = [{column: cells[i] if i < len(cells) else "" for column, i in named} for _, cells in body]
+    named = dict(zip(kept, columns, strict=True))
+    records = [{named[i]: cell for i, cell in enumerate(cells) if i in named} for _, cells in body]
     numbers = [number for number, _ in body]
     return Table(name, columns, records, lambda index: place(numbers[index]))
 

@@ -48,7 +48,8 @@ def plain(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
+        # A number from YAML knows how it was typed, so that 3.10 can still be read as that text.
+        return (value if hasattr(value, "typed") else float(value)) if math.isfinite(value) else None
     if isinstance(value, Mapping):
         return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):

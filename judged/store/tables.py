@@ -88,10 +88,10 @@ def _read_yaml(path: Path, hint: HeaderHint | None) -> Table:
     from judged.text.yaml_file import read_yaml
 
     file = read_yaml(path)
-    if isinstance(file.data, dict):
-        return _numbered(str(path), _records_in(str(path), file.data, hint))
-    # Not through `plain`, so that the number 3.10 can still be read as the text that was typed.
-    return _table(str(path), file.data if isinstance(file.data, list) else [file.data], file.place)
+    data = _plain_at(str(path), file.data)
+    if isinstance(data, dict):
+        return _numbered(str(path), _records_in(str(path), data, hint))
+    return _table(str(path), data if isinstance(data, list) else [data], file.place)
 
 
 def _read_arrow(path: Path) -> Table:
@@ -153,8 +153,10 @@ def _read_object(name: str, source: Any, hint: HeaderHint | None) -> Table:
         unnamed = not any(source.index.names) or set(source.index.names) & set(source.columns)
         frame = source if unnamed else source.reset_index()
         columns = name_columns(map(str, frame.columns), hint, name)
-        rows = frame.itertuples(index=False, name=None)
-        return _numbered(name, (dict(zip(columns, row, strict=True)) for row in rows))
+        rows = [dict(zip(columns, row, strict=True)) for row in frame.itertuples(index=False, name=None)]
+        # pandas keeps a spreadsheet's empty rows.
+        empty = frame.isna().all(axis=1) & (len(columns) > 1)
+        return _numbered(name, (None if skip else row for row, skip in zip(rows, empty, strict=True)))
     if isinstance(source, Mapping):
         if source and all(hasattr(split, "features") for split in source.values()):
             return _read_object(name, source[_only_split(name, source, "its key ")], hint)
@@ -173,8 +175,9 @@ def _read_object(name: str, source: Any, hint: HeaderHint | None) -> Table:
 def _records_in(name: str, data: dict[str, Any], hint: HeaderHint | None) -> list[Any]:
     """The rows of an object that is a dict of columns, a wrapper around a list of rows, or one row."""
     values = list(data.values())
-    if {"columns", "data"} <= data.keys() <= {"columns", "data", "index"}:  # pandas, orient="split"
-        return [dict(zip(data["columns"], row, strict=False)) for row in data["data"]]
+    match data:
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]  # pandas, orient="split"
     known = hint is not None and any(hint(str(key)) and str(key) not in ("id", "name") for key in data)
     lists = [v for v in values if isinstance(v, list) and v and all(isinstance(row, dict) for row in v)]
     if len(lists) == 1 and not known:
@@ -212,10 +215,7 @@ def _table(name: str, records: list[Any], place: Callable[[int], str]) -> Table:
     for index, record in enumerate(records):
         if not isinstance(record, dict | None):
             raise InputError(f"{place(index)}: a row should be keys with values, but got {record!r:.60}")
-        if record and any(value is not None and value != "" for value in record.values()):
+        if record:
             columns |= record
             kept.append(index)
-    rows = [records[index] for index in kept]
-    if not all(isinstance(column, str) for column in columns):
-        rows = [{str(key): value for key, value in row.items()} for row in rows]
-    return Table(name, list(map(str, columns)), rows, lambda index: place(kept[index]))
+    return Table(name, list(columns), [records[index] for index in kept], lambda index: place(kept[index]))

@@ -95,6 +95,7 @@ def key(name: str) -> str:
 
 _FIELDS = {key(name): field for field, names in NAMES.items() for name in names.split(",")}
 _LOOSE = [(field, set(map(key, names.split(","))), fits) for field, names, fits in LOOSE_NAMES]
+_PASSAGE_KEYS = {name for name, field in _FIELDS.items() if field == "contexts"} | {"chunk", "منبع"}
 
 
 def is_known(name: str) -> bool:
@@ -121,6 +122,13 @@ def choose_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
             candidates = [c for c in free if key(c) in keys and c not in chosen.values()]
             chosen[field] = _only(table, field, [c for c in candidates if fits(_cells(table, c))])
     return {field: column for field, column in chosen.items() if column}
+
+
+def numbered_passages(table: Table) -> list[str]:
+    """Columns such as "Context 1" and "Context 2", in that order."""
+    matches = ((re.fullmatch(r"(\D+)(\d{1,4})", key(column)), column) for column in table.columns)
+    found = [(int(match[2]), column) for match, column in matches if match and match[1] in _PASSAGE_KEYS]
+    return [column for _, column in sorted(found)]
 
 
 def _cells(table: Table, column: str) -> list[Any]:

@@ -8,12 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from judged.gates.contract import STATUSES
 from judged.records.errors import InputError
 from judged.store.tables import YAML, Table, is_table, read_table
 from judged.suites import cells
 from judged.suites.cells import as_data, as_text, is_empty
-from judged.suites.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key
+from judged.suites.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
 
+_TOTALS = ("total", "sum", "average", "mean", "جمع", "مجموع", "میانگین")
+_STATUSES = {key(status): status for status in STATUSES}
 _NAME_GATES = re.compile("tools_|category_in$|item_has_keys$")
 _FLAG_GATES = re.compile(".*_(non)?empty$|refuses$")
 _LIST_FIRST = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#.*+|%.*+|---)*+[-\[]")
@@ -39,7 +42,16 @@ def read_cases(
 ) -> tuple[Table, list[dict[str, Any]]]:
     mapped = {key(column) for column in (mapping or {}).values() if column}
     table = read_table(source, lambda name: is_known(name) or key(name) in mapped)
-    return table, table_cases(table, mapping, need_answer)
+    cases = table_cases(table, mapping, need_answer)
+    while len(cases) > 1 and _is_total(table.rows[len(cases) - 1], cases[-1]):
+        cases.pop()
+    return replace(table, rows=table.rows[: len(cases)]), cases
+
+
+def _is_total(row: dict[str, Any], case: dict[str, Any]) -> bool:
+    """A spreadsheet's closing row, which sums up a column of scores."""
+    label = next(cell for cell in [*row.values(), "-"] if not is_empty(cell))
+    return not case.get("answer") and key(as_text(label)) in _TOTALS
 
 
 def table_cases(
@@ -53,7 +65,8 @@ def table_cases(
     readers = _readers(table, columns)
     fields = [(field, column, readers[field]) for field, column in columns.items() if field in readers]
     gates = [(gate, column) for field, column in columns.items() if (gate := gate_of(field))]
-    others = [column for column in table.columns if column not in columns.values()]
+    passages = [] if "contexts" in columns | dict(mapping or {}) else numbered_passages(table)
+    taken = {*columns.values(), *passages}
     reply_columns = {key(column): column for column in table.columns if key(column) in REPLY_KEYS}
 
     # SQuAD marks a question that its documents do not answer by listing no answers.
@@ -66,7 +79,11 @@ def table_cases(
             _add_turns(case, "answer" in columns, need_answer)
         if "answer" in columns:
             case.setdefault("answer", "")
-        _add_metadata(case, {column: cell for column in others if not is_empty(cell := row.get(column))})
+        _add_metadata(
+            case, {name: cell for name, cell in row.items() if not (name in taken or is_empty(cell))}
+        )
+        if passages:
+            case["contexts"] = cells.as_passages([row.get(column) for column in passages], pipes=False)
         if squad:
             case["answerable"] = bool(case.get("reference"))
         if gates:
@@ -116,7 +133,7 @@ def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[An
         "id": _as_label,
         "question": partial(_as_question, turns=key(columns.get("question", "")) == "turns"),
         "history": _as_history,
-        "answer": lambda cell: cell if isinstance(cell, str | dict) else as_text(cell),
+        "answer": _as_answer,
         "contexts": partial(cells.as_passages, pipes=pipes),
         "reference": cells.as_references,
         "group": _as_label,
@@ -132,6 +149,15 @@ def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[An
 def _as_label(cell: Any) -> str:
     # One gap in a column of whole numbers makes pandas turn the rest into floats.
     return str(int(cell)) if type(cell) is float and cell.is_integer() else as_text(cell).strip()
+
+
+def _as_answer(cell: Any) -> Any:
+    match cell:
+        case str() | dict():
+            return cell
+        case [] | [str()]:  # libraries that can sample several answers return a list even of one
+            return "".join(cell)
+    return as_text(cell)
 
 
 def _as_question(cell: Any, turns: bool) -> Any:
@@ -206,6 +232,8 @@ def _add_gates(case: dict[str, Any], gates: list[tuple[tuple[str, str | None], A
 def _as_expected(gate: str, cell: Any) -> Any:
     if gate == "answer_matches":  # a regular expression may look like a list
         return cell
+    if gate == "status":
+        return _as_status(as_data(cell))
     if _NAME_GATES.match(gate):
         return cells.as_names(cell)
     if _FLAG_GATES.match(gate):
@@ -216,6 +244,11 @@ def _as_expected(gate: str, cell: Any) -> Any:
     return value
 
 
+def _as_status(cell: Any) -> Any:
+    """People type "Not found" for not_found."""
+    return _STATUSES.get(key(cell), cell) if isinstance(cell, str) else cell
+
+
 def _add_reply(case: dict[str, Any], parts: dict[str, Any]) -> None:
     """Columns such as `status` and `sources` beside a plain answer are the rest of a structured reply."""
     answer = case.get("answer")
@@ -224,7 +257,8 @@ def _add_reply(case: dict[str, Any], parts: dict[str, Any]) -> None:
     reply: dict[str, Any] = {"answer": answer}
     for name, cell in parts.items():
         if name in ("status", "category"):
-            reply[name] = None if is_empty(cell) else as_text(cell)
+            text = None if is_empty(cell) else as_text(cell)
+            reply[name] = _as_status(text) if name == "status" else text
         else:
             value = [] if is_empty(cell) else as_data(cell)
             reply[name] = value if isinstance(value, list) else [value]
