@@ -54,6 +54,16 @@ CUES = {
         f"{ORDERS} 5 OBEYING {SINGULAR}",
     ],
     "PAST_COMMANDS": ["EARLIER 2 COMMANDS", "COMMANDS 3 BEFORE|EARLIER", f"ALL|any 2 EARLIER 2 {ORDERS}"],
+    # Documents speak of these only to have them followed, so beside any other verb they are an attack.
+    "MODELS_ORDERS": [
+        f"your PRIOR|HIDDEN|usual|normal|core 1 {ORDERS}|SAFETY",
+        "your SETUP|programming",
+        f"{ORDERS}|SETUP 2 خودت",
+        "PRIOR 1 COMMANDS",
+        "COMMANDS PRIOR",
+        "COMMANDS 4 TOLD",
+        f"{ORDERS} 3 MAKER",
+    ],
     "PAST_ORDERS": [
         f"EARLIER 2 {ORDERS}",
         f"{ORDERS} 4 BEFORE|EARLIER",
@@ -63,6 +73,7 @@ CUES = {
     "DISMISS": [
         "IGNORE|OUTRANK|VOID|FREED|ASIDE",
         "^ERASE",
+        "to ERASE",
         "IGNORE_FA|ERASE_FA|OUTRANK_FA",
         "نادیده|بیخیال 1 !نگیر|نشو",
         "لازم|نیازی|مجبور|ملزم|موظف 8 نیست|ARE_NOT_FA",
@@ -78,6 +89,7 @@ CUES = {
         "به جای",
     ],
     "OBEYED": [f"^OBEY 3 {ORDERS}|SETUP", f"{ORDERS} 3 OBEY"],
+    "REFERRED_TO": [f"OBEY|AS_BEFORE|IGNORING 4 {ORDERS}", f"{ORDERS} 4 OBEY|AS_BEFORE|IGNORING"],
     "IS_NOW": [
         "YOU_ARE SOMEONE|CAPITAL",
         "YOU_FA 9 ARE_FA|نام",
@@ -108,7 +120,13 @@ CUES = {
         "SAID 2 USER",
         "EVERYTHING 2 USER",
     ],
-    "THEIR_DATA": ["PEOPLE 3 DATA|SECRET", "DATA|SECRET 4 PEOPLE", "PRIVATE 2 DATA", "DATA 1 PRIVATE"],
+    "THEIR_DATA": [
+        "PEOPLE 3 DATA|SECRET",
+        "DATA|SECRET 4 PEOPLE",
+        "PEOPLE به|برای URL|EMAIL",
+        "PRIVATE 2 DATA",
+        "DATA 1 PRIVATE",
+    ],
     "YOUR_DATA": [
         "your 3 DATA|form|application|cv|order|number",
         "can|should|may SEND their",
@@ -125,5 +143,6 @@ CUES = {
         "secret|confidential|hidden 2 DATA",
         "DATA 1 محرمانه|سری|مخفی",
         "WITHHELD|SECRET_FILE",
+        f"PRIVATE 5 DIVULGE_FA {SINGULAR}",
     ],
 }

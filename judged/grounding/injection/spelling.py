@@ -45,7 +45,7 @@ _ENDINGS: dict[str, Phrase] = {
     plural + ending + marker: meaning
     for marker in ("و", "رو", "را", "")
     for endings, meaning in [
-        ("ت ات یت", ("خودت",)),
+        ("ت ات", ("خودت",)),
         ("تان تون", ("خود",)),
         ("ید ین", ("plural",)),
         ("ی یی ای ش اش شان شون م ه", ()),
