@@ -1,7 +1,7 @@
 """One self-contained page from a template: its styles, scripts and data are inside, and it can fetch nothing."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 from judged.render import figures
 from judged.text.language import is_persian
+from judged.text.secrets import mask
 
 _POLICY = (
     "default-src 'none'; script-src 'sha256-{script}'; style-src 'unsafe-inline'; img-src data:; "
@@ -46,10 +47,22 @@ def render_page(
         "policy": Markup(_POLICY.format(script=digest, connect="'self'" if served else "'none'")),
         "style": Markup(style),
         "script": Markup(script),
-        # With no `<` in it, nothing can close the element or open a comment.
-        "data": Markup(to_json(data, inf_nan_mode="strings").replace(b"<", rb"\u003c").decode()),
+        "data": Markup(_embedded(to_json(data, inf_nan_mode="strings")).decode()),
     }
     return _templates.get_template(template).render(page=page, **context)
+
+
+def with_lines(page: str, lines: Iterable[bytes]) -> Iterator[bytes]:
+    """The page with lines of JSON in its element `lines`. As bytes they take a quarter of the memory."""
+    before, end, after = mask(page).encode(errors="replace").rpartition(b"</body>")
+    yield before + b'<script type="application/jsonl" id="lines">'
+    yield _embedded(b"\n".join(lines))
+    yield b"</script>\n" + end + after
+
+
+def _embedded(json: bytes) -> bytes:
+    """With no `<` in it, nothing can close its element or open a comment."""
+    return json.replace(b"<", rb"\u003c")
 
 
 def _asset(name: str) -> str:

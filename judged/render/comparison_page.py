@@ -1,0 +1,70 @@
+"""A comparison's report.html."""
+
+import heapq
+from collections.abc import Iterator
+from typing import Any
+
+from judged.analysis.comparison_records import Candidate, CasePair, Comparison
+from judged.render import comparison_figures
+from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates
+from judged.render.pages import render_page, with_lines
+from judged.render.run_page import ASSETS
+from judged.render.tones import TONES
+
+IN_FULL = 1000
+"""The pairs that come with their claims and contexts: those that changed most. The runs' reports have the rest."""
+
+
+def comparison_page(comparison: Comparison, people: object = None) -> Iterator[bytes]:
+    full = FullCases()
+    length = excerpt_length(3 * sum(len(candidate.pairs) for candidate in comparison.candidates))
+    in_full = IN_FULL // len(comparison.candidates)
+    data = {
+        "baseline": {"name": comparison.baseline.name, "gated": comparison.baseline.info.gated},
+        "candidates": [_candidate(candidate, full, in_full, length) for candidate in comparison.candidates],
+        "deciding": comparison.names.index(comparison.deciding.side.name) - 1,
+        "tones": TONES,
+    }
+    page = render_page(
+        "comparison.html",
+        [*ASSETS, "comparison.css", "comparison.js"],
+        data,
+        comparison=comparison,
+        words=comparison_figures,
+        tones=TONES,
+        people=people,
+    )
+    return with_lines(page, full.lines)
+
+
+def _candidate(candidate: Candidate, full: FullCases, in_full: int, length: int) -> dict[str, Any]:
+    names = [metric.name for metric in candidate.differences]
+
+    def lines(pair: CasePair) -> list[int | None]:
+        return [
+            full.add(result, [pair.scores[name][side] if name in pair.scores else None for name in names])
+            for side, result in enumerate((pair.a, pair.b))
+        ]
+
+    chosen = {pair.id: lines(pair) for pair in heapq.nlargest(in_full, candidate.pairs, key=_interest)}
+    rows = [
+        (
+            pair.id,
+            pair.a.case.question[:length],
+            pair.a.case.tags,
+            pair.change,
+            pair.stability,
+            pair.drop,
+            (pair.a.verdict, pair.b.verdict),
+            (pair.a.answer[:length], pair.b.answer[:length]),
+            (failed_gates(pair.a), failed_gates(pair.b)),
+            {name: (brief(a), brief(b), pair.deltas.get(name)) for name, (a, b) in pair.scores.items()},
+            chosen.get(pair.id, (None, None)),
+        )
+        for pair in candidate.pairs
+    ]
+    return {"name": candidate.side.name, "gated": candidate.side.info.gated, "metrics": names, "rows": rows}
+
+
+def _interest(pair: CasePair) -> tuple[bool, bool, float]:
+    return pair.change == "broke", pair.change is not None, max(pair.drop, -pair.drop / 2)

@@ -1,0 +1,95 @@
+"""The cases inside a page: a short row for each, and in full as many as a browser opens quickly.
+
+assets/case.js reads what this writes.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from judged.analysis.case_scores import CaseScore
+from judged.analysis.summary import Summary
+from judged.records.scores import Score, Scored
+from judged.records.verdicts import CaseResult
+
+ROW_TEXT = 20_000_000
+"""Characters of questions and answers in all the rows together, which the search looks through."""
+FULL_BYTES = 80_000_000
+
+
+class FullCases:
+    """Lines of JSON, which the page parses only when a case is opened. A context is stored once."""
+
+    def __init__(self) -> None:
+        self.lines: list[bytes] = []
+        self._size = 0
+        self._contexts: dict[str, int] = {}
+
+    def add(self, result: CaseResult, scores: Sequence[CaseScore | None]) -> int | None:
+        """The number of the case's line; None when the page is full."""
+        if self._size > FULL_BYTES:
+            return None
+        attempts = [
+            (each.trial, each.turns, each.failures, [self._context(text) for text in each.contexts])
+            for each in result.attempts
+        ]
+        case = result.case
+        facts = case.turns, case.references, case.group, case.expect, case.turn_expects, case.metadata
+        repeats = [score and (score.reason, _repeats(score)) for score in scores]
+        return self._line((facts, attempts, result.attempts.index(result.attempt), repeats))
+
+    def _context(self, text: str) -> int:
+        if (number := self._contexts.get(text)) is None:
+            number = self._contexts[text] = self._line(text)
+        return number
+
+    def _line(self, value: object) -> int:
+        self.lines.append(line := to_json(value, inf_nan_mode="strings"))
+        self._size += len(line)
+        return len(self.lines) - 1
+
+
+def metric_labels(summary: Summary) -> list[str]:
+    """Of the judged metrics, then the computed ones. In a panel each names its judge."""
+    panel = len(summary.run.info.judges) > 1
+    return [
+        f"{metric.metric} ({metric.judge.name})" if panel and metric.judge else metric.metric
+        for metric in summary.metrics + summary.computed
+    ]
+
+
+def excerpt_length(texts: int) -> int:
+    return max(100, min(10_000, ROW_TEXT // max(texts, 1)))
+
+
+def brief(score: CaseScore | None) -> float | str | None:
+    """Its value, or else its state."""
+    return score and (score.state if score.value is None else score.value)
+
+
+def failed_gates(result: CaseResult) -> str:
+    if result.verdict == "PASS":
+        return ""
+    return "; ".join(f"{failure.gate}: {failure.message[:200]}" for failure in result.failures[:5])
+
+
+def _repeats(score: CaseScore) -> list[list[Any]]:
+    return [[_repeat(each) for each in trial] for trial in score.trials]
+
+
+def _repeat(score: Score) -> tuple[Any, ...]:
+    if not isinstance(score, Scored):
+        return score.state, score.reason, ()
+    claims = [
+        (
+            claim.start,
+            claim.end,
+            claim.verdict,
+            claim.risk and round(claim.risk, 4),
+            claim.reason,
+            [(span.context, span.start, span.end) for span in claim.evidence],
+        )
+        for claim in score.claims
+    ]
+    return score.value, score.reason, claims

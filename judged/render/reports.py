@@ -1,0 +1,55 @@
+"""Writing report.html, report.md and junit.xml into the folder of a run or a comparison."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from judged.analysis.comparison_records import Comparison
+from judged.analysis.summary import Summary
+from judged.analysis.trend import POINT, Point, point_of
+from judged.records.errors import InputError
+from judged.render.comparison_page import comparison_page
+from judged.render.junit import comparison_junit, run_junit
+from judged.render.markdown_comparison import comparison_markdown
+from judged.render.markdown_run import run_markdown
+from judged.render.run_page import run_page
+from judged.store.run_folder import adapter
+from judged.text.secrets import mask
+
+HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
+
+
+def write_run_reports(summary: Summary) -> None:
+    folder = summary.run.folder
+    _write(folder / JUNIT, _encoded(run_junit(summary)))
+    _write(folder / MARKDOWN, _encoded(run_markdown(summary)))
+    _write(folder / HTML, run_page(summary))
+    _write(folder / POINT, [adapter(Point).dump_json(point_of(summary))])
+
+
+def write_comparison_reports(comparison: Comparison, folder: Path) -> None:
+    _write(folder / JUNIT, _encoded(comparison_junit(comparison)))
+    _write(folder / MARKDOWN, _encoded(comparison_markdown(comparison)))
+    _write(folder / HTML, comparison_page(comparison))
+
+
+def _encoded(text: str) -> list[bytes]:
+    return [mask(text).encode(errors="replace")]
+
+
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    """All of it or none: an earlier report is never replaced by half of one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(parts)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}: the results are kept; "
+            f"mend that, then run `judged report {path.parent}`"
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
