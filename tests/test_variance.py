@@ -94,7 +94,7 @@ def test_rejudge_makes_a_new_run_with_the_same_verdicts(cli):
         done = cli("rejudge", "latest", "--judge", "openai:m", "--base-url", server.url, "--json")
     assert done.returncode == 1
     assert [case["scores"]["faithfulness"]["value"] for case in done.json["cases"]] == [1, 1, None]
-    assert judged.load("latest").run.results == old.run.results
+    assert judged.load("latest").run.results == judged.load(old.folder).run.results
     assert judged.load(old.run.info.id).summary.metrics[0].mean.value == 0
 
 

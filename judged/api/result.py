@@ -144,8 +144,10 @@ def run_of(reference: RunReference) -> Run:
 def finish(run: Run, stopped: str | None = None) -> Result:
     """Sum a run up and write its reports."""
 
+    from judged.render.reports import write_run_reports
+
     summary = summarise(run)
-    # WIRE
+    write_run_reports(summary)
     return Result(summary, stopped)
 
 

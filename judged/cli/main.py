@@ -1,5 +1,6 @@
 """The `judged` command. A verb's module is imported only when it is used."""
 
+import io
 import os
 import signal
 import sys
@@ -47,6 +48,8 @@ for _order, (_verb, _help) in enumerate(VERBS.items()):
 def main() -> NoReturn:
     # A cancelled CI job gets SIGTERM, and should end as tidily as after Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no Persian
     code = _exit_code()
     sys.stdout.flush()
     # Python would wait for a target's own threads, which may never end.
