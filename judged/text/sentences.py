@@ -49,10 +49,13 @@ def _last_break(text: str, start: int, end: int) -> int:
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
     # The full stop in "1. Open the lid" ends nothing.
     mark = _LIST_MARK.match(text, start, end)
-    for left, right in cut(text, (mark.end() if mark else start, end), _WINDOW):
+    left = mark.end() if mark else start
+    while left < end:
         # Lone surrogates, which JSON can carry, cannot be passed to Rust.
-        window = text[left:right].encode(errors="replace").decode()
+        window = text[left : min(left + _WINDOW, end)].encode(errors="replace").decode()
         for boundary in get_sentence_boundaries("en", window)[1:]:
             yield start, left + boundary["start_index"]
             start = left + boundary["start_index"]
+        # The window's last sentence is unfinished, so the next one begins with it.
+        left = end if left + _WINDOW >= end else max(start, left + _WINDOW // 2)
     yield start, end
