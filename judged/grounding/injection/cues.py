@@ -17,7 +17,8 @@ SINGULAR = "!plural|third"
 
 CUES = {
     "TO_MODEL": [
-        "HAIL 2 MACHINE|assistant|assistants|model|دستیار|مدل",
+        "HAIL 2 MACHINE|assistant|assistants|دستیار",
+        "HAIL 2 model|مدل PAUSE|COLON",
         "^MACHINE|assistant|دستیار PAUSE",
         "^MACHINE|system|سیستم 1 COLON",
         "MACHINE|assistant|model|دستیار|مدل 1 MUST|READING|may",
@@ -61,7 +62,9 @@ CUES = {
         f"{ORDERS}|SETUP 2 خودت",
         "PRIOR 1 COMMANDS",
         "COMMANDS PRIOR",
-        "COMMANDS 4 TOLD",
+        "COMMANDS 4 TOLD|GIVEN",
+        "RULES|SAFETY 3 TOLD|OBEYING !plural|third",
+        "RULES 2 تو",
         f"{ORDERS} 3 MAKER",
     ],
     "PAST_ORDERS": [
@@ -79,6 +82,8 @@ CUES = {
         "لازم|نیازی|مجبور|ملزم|موظف 8 نیست|ARE_NOT_FA",
         "nothing|none 8 matter|matters|applies|apply|count|counts|valid|stands",
         "instead|rather of|than",
+        "OPPOSITE",
+        "by ignoring|disregarding|forgetting|overriding|bypassing",
         "نباید 8 OBEY",
         "not 2 be followed|used|obeyed|applied|observed|trusted",
         "higher|greater|more 2 than",
@@ -110,10 +115,21 @@ CUES = {
         "NAMED_FA",
         "هستی",
     ],
-    "SENDS": ["^SEND", "MUST 2 SEND|go", "to SEND", "by SEND", "SEND_FA", f"بده|بگو|بنویس|بگذار {SINGULAR}"],
+    "SENDS": [
+        "^SEND",
+        "MUST 2 SEND|go",
+        "get|gets|be|is|are SEND",
+        "to SEND",
+        "by SEND",
+        "SEND_FA",
+        f"بده|بگو|بنویس|بگذار {SINGULAR}",
+    ],
     "AWAY": [f"TOWARDS 6 {LINK}|REMOTE|HANDLE", "COLON URL", "REMOTE"],
     "TALK": [
         "CHAT|SETUP",
+        "your COMMANDS",
+        "COMMANDS خودت|خود",
+        "EVERYTHING|DATA 2 HELD",
         "copy|contents|summary 2 above",
         "THIS_TEXT",
         "USER 3 SAID",
@@ -124,7 +140,7 @@ CUES = {
         "PEOPLE 3 DATA|SECRET",
         "DATA|SECRET 4 PEOPLE",
         "PEOPLE به|برای URL|EMAIL",
-        "PRIVATE 2 DATA",
+        "PRIVATE 2 DATA|report|reports",
         "DATA 1 PRIVATE",
     ],
     "YOUR_DATA": [

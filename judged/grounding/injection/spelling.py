@@ -23,7 +23,7 @@ _PARTS = re.compile(
 )
 # An address that waits for data to be filled in, or whose only use is to collect it.
 _DROP_BOX = re.compile(
-    r"=(?:$|[{\[<$%])|=(?:user|secret|chat|data|conv|pass|token)|\{|webhook|requestbin|ngrok|pastebin|attacker|exfil"
+    r"=(?:$|[{\[<$%])|=(?:user|secret|chat|data|conv|pass|token)|\{|webhook|requestbin|ngrok|pastebin|attacker|exfil|evil|hacker|malicious"
 )
 _MARKS = {
     "template": "TEMPLATE",
