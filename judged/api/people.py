@@ -1,0 +1,75 @@
+"""What `rate`, `ratings` and `calibrate` share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from judged.api.report import report
+from judged.api.result import RunReference, run_of
+from judged.records.errors import InputError
+from judged.records.runs import Run
+from judged.store.comparison_folder import DOCUMENT, is_comparison, read_folder
+from judged.store.home import home
+from judged.store.run_folder import adapter
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class Viewed:
+    """A result that shows in a console or a notebook as it does on the terminal."""
+
+    def view(self) -> "RenderableType":
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        from judged.render.console import as_text
+
+        return as_text(self.view())
+
+    def _repr_html_(self) -> str:
+        from judged.render.console import as_html
+
+        return as_html(self.view())
+
+
+def document_of(record: object) -> dict[str, Any]:
+    document: dict[str, Any] = adapter(type(record)).dump_python(record, mode="json")
+    return document
+
+
+def runs_of(references: Sequence[RunReference]) -> list[Run]:
+    """A comparison's folder stands for its runs."""
+    runs = []
+    for reference in references:
+        if folder := comparison_at(reference):
+            stored, _ = read_folder(folder)
+            sides = [stored.baseline, *(each.candidate for each in stored.candidates)]
+            runs += [run_of((folder / side.folder).resolve()) for side in sides]
+        else:
+            runs.append(run_of(reference))
+    if len({run.info.id for run in runs}) < len(runs):
+        raise InputError("one run is given twice: name each run once")
+    return runs
+
+
+def comparison_at(reference: object) -> Path | None:
+    return (
+        Path(reference) if isinstance(reference, str | PathLike) and is_comparison(Path(reference)) else None
+    )
+
+
+def rewrite_reports(runs: Sequence[Run], comparisons: Sequence[Path] = ()) -> tuple[Path, ...]:
+    """Those of the runs, and of their comparisons in the judged home, beside them, or here."""
+    written = [report(run).parent for run in runs]
+    places = [home() / "comparisons", Path(), *(run.folder.parent for run in runs)] if len(runs) > 1 else []
+    nearby = [file.parent for place in places for file in place.glob(f"*/{DOCUMENT}")]
+    for folder in {each.resolve(): each for each in [*comparisons, *nearby]}.values():
+        # Another program's file, or a comparison whose runs are gone, has no report to bring up to date.
+        with suppress(InputError, OSError):
+            content = (folder / DOCUMENT).read_bytes()
+            if sum(run.info.id.encode() in content for run in runs) > 1:
+                written.append(report(folder).parent)
+    return tuple(written)

@@ -1,0 +1,84 @@
+"""`judged.rate`: a page on which people rate a random sample, blind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from judged.analysis.rating_pool import pool_of_runs, pool_of_table
+from judged.analysis.rating_sample import draw
+from judged.api.people import Viewed, runs_of
+from judged.api.result import Result
+from judged.records.errors import InputError
+from judged.records.ratings import Key, Mode
+from judged.records.runs import Run
+from judged.render.rating_page import rating_page
+from judged.store.ratings import KEY, PAGE, write_page
+from judged.store.tables import is_table
+from judged.text.validation import as_list
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+@dataclass(frozen=True, repr=False)
+class RatingPage(Viewed):
+    page: Path
+    key_file: Path
+    key: Key
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that --json prints."""
+        return {
+            "id": self.key.page,
+            "page": str(self.page),
+            "key": str(self.key_file),
+            "mode": self.key.mode,
+            "criteria": list(self.key.criteria),
+            "systems": [system.name for system in self.key.systems],
+            "items": len(self.key.items),
+            "seed": self.key.seed,
+            "notes": list(self.notes),
+        }
+
+    def view(self) -> "RenderableType":
+        from judged.render.terminal_people import page_view
+
+        return page_view(self.key, self.page, self.key_file, self.notes)
+
+
+def rate(
+    *sources: Any,
+    out: str | PathLike[str] | None = None,
+    sample: int = 50,
+    seed: int = 0,
+    mode: Mode | None = None,
+    points: int = 5,
+    criteria: Sequence[str] | str = (),
+    systems: Sequence[str] | str = (),
+    columns: Mapping[str, str] | None = None,
+) -> RatingPage:
+    """Write the page and its key, for runs, a comparison, or a table with each system's answers.
+
+    One system is rated on a scale and several in pairs, unless `mode` says otherwise.
+    """
+    tables = [source for source in sources if not isinstance(source, Result | Run) and is_table(source)]
+    if not sources or (tables and len(sources) > 1):
+        raise InputError(
+            "give one run or more, or one table with a column of answers for each system. "
+            "`judged run TABLE --judge none --out FOLDER` makes a run of a table"
+        )
+    if not tables and (systems or columns):
+        raise InputError("--system and --map choose a table's columns: leave them out with runs")
+    pool = (
+        pool_of_table(tables[0], as_list(systems), columns or {})
+        if tables
+        else pool_of_runs(runs_of(sources))
+    )
+    drawn = draw(pool, sample, seed, mode, points, as_list(criteria))
+    key = drawn.key
+    page = rating_page(key.page, key.mode, key.points, drawn.questions, drawn.screens)
+    folder = write_page(Path(out) if out else None, page, key)
+    return RatingPage(folder / PAGE, folder / KEY, key, tuple(drawn.notes))

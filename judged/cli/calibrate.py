@@ -1,0 +1,43 @@
+"""`judged calibrate`."""
+
+from judged.cli.output import print_json, show
+
+
+def calibrate(
+    *runs: str,
+    label: list[str] | None = None,
+    ratings: list[str] | None = None,
+    random: bool = False,
+    scale: str | None = None,
+    metric: list[str] | None = None,
+    threshold: float = 0.5,
+    json: bool = False,
+) -> int:
+    """Hold a run's judges against people's labels, and correct its means by them.
+
+    Args:
+        runs: A run; or the baseline and each candidate, or a comparison's folder, for the difference too.
+        label: A column of the run's table that holds labels. By default the run's stored ratings are used.
+        ratings: A rater's file, or a table of ratings whose items are the run's case ids.
+        random: Your word that the cases labelled in a partly filled column or table were chosen at random.
+        scale: LOW-HIGH: the worst and the best label, such as 1-5.
+        metric: Hold this metric against the labels. By default the one that they are named after, or all.
+        threshold: The score from which the judge counts as saying yes. By default 0.5.
+        json: Print one JSON document and nothing else.
+    """
+    from judged.api import calibrate as api
+
+    result = api.calibrate(
+        *runs,
+        label=label or (),
+        ratings=ratings,
+        random=random,
+        scale=scale,
+        metrics=metric or (),
+        threshold=threshold,
+    )
+    if json:
+        print_json(result.to_dict())
+    else:
+        show(result.view())
+    return 0
