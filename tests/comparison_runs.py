@@ -5,7 +5,7 @@ from judged.records.scores import JudgeIdentity, Judgement, MetricIdentity, Scor
 
 
 class Reader:
-    """Scores "0.5 …" as 0.5, and "0.4|0.6" as 0.4 and then 0.6. Abstains on "decline", errs on "err"."""
+    """Scores "0.5 …" as 0.5, and "0.4|0.6" as 0.4 and then 0.6. Errs on "err", abstains on other words."""
 
     batch_size, concurrency, timeout_s = 500, 1, None
 
@@ -19,8 +19,8 @@ class Reader:
         ]
 
     def read(self, word, repeat):
-        if word in ("decline", "err"):
-            return Unscored("abstained" if word == "decline" else "error", word)
+        if word.isalpha():
+            return Unscored("error" if word == "err" else "abstained", word)
         values = word.split("|")
         return Scored(float(values[repeat % len(values)]))
 

@@ -83,6 +83,15 @@ def test_a_refusal_that_the_case_expects_is_not_held_against_the_candidate():
     assert (document["advice"], document["answer_rate"]["n"]) == ("ship", 160)
 
 
+def test_a_few_expected_refusals_stand_in_the_way_only_when_one_is_lost():
+    answerable = [True] * 195 + [False] * 5
+    a = run("a", [1] * 195 + ["I don't know."] * 5, answerable=answerable)
+    b = run("b", [1] * 196 + ["I don't know."] * 4, answerable=answerable)
+    assert judged.compare(a, a).advice == "ship"
+    document = judged.compare(a, b).to_dict()
+    assert (document["advice"], document["metrics"]["right_refusals"]["delta"]) == ("not_shown", -0.2)
+
+
 def test_a_candidate_that_always_refuses_has_no_difference_and_a_worse_answer_rate():
     document = compare([1] * 20, ["decline"] * 20)
     metric = document["metrics"]["faithfulness"]

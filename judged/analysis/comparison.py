@@ -15,6 +15,7 @@ from judged.records.runs import Run
 from judged.stats.paired import corrected_level
 
 DEFAULT_MARGIN = 0.05
+RIGHT_REFUSALS = "right_refusals"
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,9 @@ def _pair(baseline: Side, a: Run, side: Side, b: Run, metrics: Sequence[str]) ->
     rows = {metric.name: rows_of(metric, pairing) for metric in [*scores.metrics, scores.answer_rate]}
     # A metric that was asked for by name must show as inconclusive rather than vanish.
     kept = {name: found for name, found in rows.items() if found or name.partition("@")[0] in metrics}
+    # Few suites expect enough refusals to prove a rate, so like a gate it holds until a case loses one.
+    if not metrics and not any((x.value or 0) > (y.value or 0) for _, x, y in kept.get(RIGHT_REFUSALS, ())):
+        kept.pop(RIGHT_REFUSALS, None)
     return _Paired(side, pairing, scores, kept)
 
 

@@ -82,7 +82,7 @@ def notes(
             yield f"{side.name} is unfinished: run it again with --resume."
     if unlike:
         yield _how_to_rejudge(a, b, unlike)
-    if any(dropout.reason == JUDGE_ERROR for metric in differences for dropout in metric.dropouts):
+    if any(JUDGE_ERROR in dropout.reason for metric in differences for dropout in metric.dropouts):
         yield "Judging incomplete: some answers have no score because the judge failed on them."
     unpaired = [*pairing.added, *(second for _, second in pairing.edited)]
     if failing := sum(not result.passed for result in unpaired):

@@ -81,8 +81,10 @@ def _dropouts(dropped: list[Row]) -> tuple[Dropout, ...]:
     for case, a, b in dropped:
         if b.value is not None:
             counts["baseline", _why(a), False] += 1
+        elif a.value is not None:
+            counts["candidate", _why(b), is_lost(case, a, b)] += 1
         else:
-            counts["both" if a.value is None else "candidate", _why(b), is_lost(case, a, b)] += 1
+            counts["both", _why(a) if _why(a) == _why(b) else f"A: {_why(a)}; B: {_why(b)}", False] += 1
     return tuple(
         Dropout(missing_in=side, reason=reason, count=count, counted_as_zero=zero)
         for (side, reason, zero), count in counts.most_common()

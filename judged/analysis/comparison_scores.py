@@ -15,6 +15,7 @@ FULLY_SUPPORTED = "fully_supported"
 
 Scores = dict[str, CaseScore]
 
+_ABSTAIN_ON_REFUSALS = ("faithfulness", "relevancy")
 _SHARES = {share: CaseScore("scored", share) for share in (0.0, 1.0)}
 
 
@@ -48,14 +49,16 @@ def metric_names(runs: Iterable[Run]) -> set[str]:
 def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
     """The metrics in `wanted`, or all that apply when it is empty."""
     judged: list[Metric] = []
-    shared: list[Metric] = []
+    watching: list[Metric] = []
     seen: set[str] = set()
     for judge in a.info.judges:
         for name in judge.metrics:
             if not any(_alike(judge, other, name) for other in b.info.judges):
                 continue
             scores = [case_scores(run, judge.name, name) for run in (a, b)]
-            shared.append(metric := Metric(name, scores[0], scores[1], judge, judge.accuracy.get(name, "")))
+            metric = Metric(name, scores[0], scores[1], judge, judge.accuracy.get(name, ""))
+            if name in _ABSTAIN_ON_REFUSALS:
+                watching.append(metric)
             for each in _with_derived([name]):
                 full_name = f"{each}@{judge.name}"
                 if not wanted or each in wanted or full_name in wanted:
@@ -69,8 +72,8 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
         metrics=judged + _computed(a, b, wanted),
         answer_rate=Metric(
             ANSWER_RATE,
-            _answered(a, [metric.a for metric in shared]),
-            _answered(b, [metric.b for metric in shared]),
+            _answered(a, [metric.a for metric in watching]),
+            _answered(b, [metric.b for metric in watching]),
         ),
         unlike=[name for name in dict.fromkeys(asked) if name not in compared],
     )
@@ -132,7 +135,7 @@ def _answered(run: Run, judged: list[Scores]) -> Scores:
 
 def _share_answered(result: CaseResult, scores: list[CaseScore]) -> float:
     """A judge knows a refusal in any language, so the words decide only where no judge has spoken."""
-    if len(result.attempts) == 1 and any(score.state == "scored" for score in scores):
+    if len(result.attempts) == 1 and scores and scores[0].state == "scored":
         return 1.0
     trials = result.trials
     for score in scores:

@@ -194,9 +194,10 @@ def _table(first: str, *columns: str) -> Table:
 
 
 def _spent(resource: Resource) -> str:
-    form = {"s": "{:.3f} s", "tokens": "{:,.0f}", "USD": "${:.5f}"}[resource.unit]
+    scale, form = {"s": (1000, "{:,.1f} ms"), "tokens": (1, "{:,.0f}"), "USD": (1, "${:.5f}")}[resource.unit]
+    a, b = (form.format(value * scale) for value in (resource.a, resource.b))
     change = "" if resource.ratio is None else f" ({resource.ratio - 1:+.0%})"
-    return f"{resource.label}: {form.format(resource.a)} → {form.format(resource.b)}{change}"
+    return f"{resource.label}: {a} → {b}{change}"
 
 
 def _p(value: float) -> str:
