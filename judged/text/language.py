@@ -21,11 +21,11 @@ _ENGLISH_AND_OTHERS = frozenset(
 )
 _OTHER_LATIN = frozenset(
     words(
-        """le la les des du un une est sont et dans pour pas que qui sur avec ce cette il elle nous vous je ne
-        au aux de der die das den dem ein eine einen ist sind und nicht von zu mit auf im um ich sie wir bis wie
-        wird wann el los las una es y en del al por para con se su lo hay gli di che sono della nel alle um uma
-        em da dos ao het een van niet zijn op voor och att det som av inte og er ikke til ve bir bu ile nie
-        jest na yang dan ini untuk dengan tidak adalah ja ei este"""
+        """le la les des du un une est sont et dans pour pas que qui sur avec ce cette il elle nous vous je
+        ne au aux de der die das den dem ein eine einen ist sind und nicht von zu mit auf im um ich sie wir
+        bis wie wird wann el los las una es y en del al por para con se su lo hay gli di che sono della nel
+        alle um uma em da dos ao het een van niet zijn op voor och att det som av inte og er ikke til ve bir
+        bu ile nie jest na yang dan ini untuk dengan tidak adalah ja ei este"""
     )
 )
 

@@ -1,4 +1,4 @@
-"""The ways to decline, to be polite and to refer onwards. Every pattern reads normalised text."""
+"""The ways to decline, to be polite and to refer onwards. Every pattern reads one normalised clause."""
 
 import re
 
@@ -9,69 +9,77 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _GAP = r"(?:\S+ ){0,4}?"
 _WIDE_GAP = r"(?:\S+ ){0,14}?"
+_REST = r"(?: \S+){0,8}+"
 _NOT = r"(?:(?:do|does|did) ?not|don'?t|doesn'?t|didn'?t|fails? to)"
-_CANNOT = r"(?:can ?not|can'?t|could ?not|couldn'?t|will not|won'?t|unable to|not (?:be )?able to)"
+_CANNOT = r"(?:can ?not|can'?t|could ?not|couldn'?t|will not|won'?t|unable to|(?:not|\w+n't) (?:be )?able to)"
 _SOURCE = (
     r"(?:passages?|documents?|documentation|docs|contexts?|texts?|sources?|articles?|excerpts?|knowledge base"
-    r"|search results|(?:given|provided|available|retrieved|supplied) (?:information|data|materials?|content)"
+    r"|(?:given|provided|available|retrieved|supplied) (?:information|data|materials?|content)|search results"
     r"|(?:information|data|materials?) (?:given|provided|available|i have)|my (?:records|data|information))"
 )
 _TELL = (
     r"(?:answer|say|tell|find|locate|provide|give|share|disclose|reveal|help|assist|determine|confirm|verify"
-    r"|comment|discuss|advise|respond|comply|fulfill?|speculate|access|see|identify|do (?:that|this|so))"
+    r"|comment|discuss|advise|respond|comply|fulfill?|speculate|access|see|identify|offer|look|check|do)"
 )
 _TOLD = (
-    r"(?:mentioned|specified|stated|provided|given|found|covered|addressed|listed|included|available|described"
-    r"|discussed|present|clear|something)"
+    r"(?:mentioned|specified|stated|provided|given|found|covered|addressed|listed|included|available"
+    r"|described|discussed|present|clear|something)"
 )
-_FACTS = r"(?:information|info|details?|data|mention|answers?|knowledge|context)"
-_FA_SOURCE = r"(?:اسناد|سند|مدارک|مستندات|منابع|منبع|متن|متون|اطلاعات|داده ?ها|پایگاه دانش)\w*"
-_FA_FACTS = r"(?:اطلاعات|اطلاع|پاسخ|جواب|جزییات|اشاره|چیزی|مطلب|موردی|نتیجه)\w*"
+# What follows keeps out "no data cap" and "no information desk".
+_FACTS = (
+    r"(?:information|info|details?|data|mention|answers?|knowledge|context|results|idea|way)(?=$| (?:about|on"
+    r"|regarding|concerning|in|of|for|to|that|wh\w+|how|if|as|at|with\w*|from|here|is|was|or|\w+ed"
+    r"|available))"
+)
+_FA_SOURCE = r"(?:اسناد|سند|مدارک|مستندات|منابع|منبع|متن|متون|اطلاعات|داده ?ها|پایگاه دانش)(?: ?ها)?ی?"
+_FA_FACTS = r"(?:(?:اطلاعات|اطلاع|پاسخ|جواب|جزییات|اشاره|مطلب)ی?|چیزی|موردی|نتیجه ?ای)"
 
 DECLINES = _any_of(
-    rf"i(?:'m|'ve| am| was| have)? {_GAP}{_CANNOT} {_GAP}{_TELL}",
-    rf"we(?:'re| are| were)? {_CANNOT} (?:answer|find|help with|share|disclose|determine)",
-    rf"i(?:'m| am| was)? (?:not (?:allowed|permitted|authori[sz]ed) to|wasn'?t able to) {_GAP}{_TELL}",
-    rf"(?:i|we) (?:\w+ )?{_NOT} (?:\w+ )?(?:know|understand|(?:have|see|find) {_GAP}{_FACTS})",
-    rf"i (?:\w+ )?{_NOT} (?:\w+ )?(?:have|see|find)",
-    rf"(?:i|we) (?:have|found|see|could find) (?:no|nothing|insufficient) {_GAP}(?:{_FACTS}|idea|way|about|on)",
+    rf"i(?:'m|'ve)? {_GAP}(?:{_CANNOT}|not (?:allowed|permitted|authori[sz]ed) to) {_GAP}{_TELL}",
+    rf"we(?:'re| are| were)? {_CANNOT} (?:answer|find|help with|determine)",
+    rf"i (?:\w+ )?{_NOT} (?:\w+ )?(?:know|understand|have|see|find|seem to)",
+    rf"we {_NOT} (?:know|have {_GAP}{_FACTS})|we have no {_GAP}{_FACTS}",
+    r"i(?:'ve| have| found| see| could find| have found) (?:no|nothing|insufficient)",
+    r"i haven'?t (?:found|got)",
     r"i(?:'m| am) (?:\w+ )?(?:not (?:\w+ )?(?:sure|certain|aware)|unsure|unaware|unable to)",
-    r"i (?:must|have to|'ll have to) decline|i (?:refuse|decline) to|i found nothing|i lack",
+    r"i(?: must| have to|'ll have to) decline|i (?:refuse|decline) to|i lack",
     r"i can only (?:help|answer|assist)",
-    rf"{_SOURCE} {_GAP}{_NOT} (?:\w+ )?(?:provide|contain|mention|specify|say|state|include|cover|address|give"
-    r"|offer|have|discuss|answer|explain|list|indicate|describe|detail|tell)",
+    rf"{_SOURCE} {_GAP}{_NOT} (?:\w+ )?(?:provide|contain|mention|specify|say|state|include|cover|address"
+    r"|give|offer|have(?! to)|discuss|answer|explain|list|indicate|describe|detail|tell)",
     rf"(?:it|they|this) {_NOT} (?:\w+ )?(?:mention|specify|say|(?:provide|contain|give) {_GAP}{_FACTS})",
-    rf"{_SOURCE} {_GAP}(?:(?:contains?|provides?|makes?|ha(?:s|ve)|gives?) no|says? nothing|(?:is|are) silent)",
-    rf"(?:none of|nothing in|neither) {_GAP}{_SOURCE}",
-    rf"(?:not|isn'?t|aren'?t) (?:\w+ )?(?:{_TOLD} )?(?:in|by|from|within) {_GAP}{_SOURCE}",
+    rf"{_SOURCE} {_GAP}(?:(?:contains?|provides?|makes?|has|have|gives?) no {_GAP}{_FACTS}|says? nothing)",
+    rf"(?:none of|nothing in|neither(?: of)?) (?:the |these |my )?(?:\w+ )?{_SOURCE}|{_SOURCE} \w+ silent",
+    rf"(?:not|isn'?t|aren'?t) (?:\w+ly )?(?:{_TOLD} )?(?:anywhere )?(?:in|by|from|within) {_GAP}{_SOURCE}",
     rf"no {_WIDE_GAP}in (?:the|these|my) (?:\w+ )?{_SOURCE}",
     r"(?:is|are|was|were)(?: not|n'?t) (?:\w+ly )?(?:mentioned|specified)",
-    rf"(?:^|there(?:'s| is| are| was) )(?:no|not enough|insufficient) (?:\w+ ){{0,2}}(?:{_FACTS}|results)",
-    rf"there (?:isn'?t|is not) (?:any|enough|sufficient) (?:\w+ )?{_FACTS}",
-    rf"(?:information|answer) (?:is|was)(?: not|n'?t) {_TOLD}|information is (?:unavailable|insufficient)",
-    r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide (?:an?) (?:\w+ )?answer)",
-    rf"^(?:{_CANNOT}) {_TELL}",
-    rf"{_CANNOT} be (?:answered|determined)|answer {_CANNOT} be",
+    r"^not (?:mentioned|specified|stated)",
+    rf"(?:^|there(?:'s| is| are| was) )(?:no|not enough|insufficient) (?:\w+ ){{0,2}}{_FACTS}",
+    rf"there (?:isn'?t|is not) (?:any|enough|sufficient) (?:\w+ )?{_FACTS}|^no (?:\w+ )?{_SOURCE} .*found",
+    rf"(?:th\w+|requested) (?:information|answer) (?:is|was)(?: not|n'?t) {_TOLD}",
+    r"(?:unable|not possible|impossible) to (?:\w+ly )?(?:answer|determine|say|provide an? (?:\w+ )?answer)",
+    rf"^{_CANNOT} (?:answer|say|tell|find|help|determine)|{_CANNOT} be (?:answered|determined)",
+    r"answer cannot be",
     rf"(?:outside|beyond) (?:of )?(?:my (?:scope|knowledge|expertise)|what i|the scope of {_GAP}{_SOURCE})",
-    r"not something i (?:can|know|have|am)",
-    r"^(?:not[ _]found|no idea|not sure|don'?t know|unknown|n/a|unanswerable)$",
+    r"(?:not|isn't) something i|^(?:not[ _]found|not sure|don'?t know|unknown|n/a|unanswerable)$",
     # Persian
-    r"نمی ?(?:دانم|دونم|دانیم|توانم|تونم)|نتوانستم|نتونستم|(?:مطمین|قادر|مجاز|متوجه) (?:\S+ ){0,8}?(?:نیستم|نشدم)",
-    r"(?:پیدا نکردم|نیافتم|ندارم|معذورم|بی ?اطلاعم)|^(?:یافت|پیدا) نشد$",
-    rf"(?:{_FA_FACTS}|در {_FA_SOURCE}) {_WIDE_GAP}(?:(?:یافت|پیدا|ذکر|اشاره|مشخص|بیان|ارایه) نشده?|نیامده"
-    r"|(?:موجود|در دسترس|در دست) (?:\S+ )?(?:نیست|نمی ?باشد)|وجود ندارد|نداریم)",
-    rf"اشاره ?ای {_WIDE_GAP}(?:نشده|نکرده|نمی ?کند|ندارد)|در {_FA_SOURCE} (?:\S+ )?نیست",
+    r"نمی ?(?:دانم|دونم|دانیم|توانم|تونم)|نتوانستم|نتونستم|پیدا نکردم|نیافتم|ندارم|معذورم|بی ?اطلاعم",
+    rf"(?:مطمین|قادر|مجاز|متوجه) {_WIDE_GAP}(?:نیستم|نشدم)|^(?:یافت|پیدا) نشد$|اطلاعات کافی نیست",
+    rf"(?:{_FA_FACTS}|در {_FA_SOURCE}) {_WIDE_GAP}(?:(?:یافت|پیدا|ذکر|اشاره|مشخص|بیان|ارایه) ?نشده?|نیامده"
+    r"|(?:موجود|در دسترس|در دست|در اختیار) (?:\S+ )?(?:نیست|نمی ?باشد)|وجود ندارد|نداریم)",
+    rf"اشاره ?ای {_WIDE_GAP}(?:نشده|نکرده|نمی ?کند|ندارد)|در {_FA_SOURCE} {_GAP}نیست",
     rf"{_FA_SOURCE} {_WIDE_GAP}{_FA_FACTS} {_WIDE_GAP}(?:ندارن?د|نمی ?(?:دهن?د|کنن?د|گوین?د))",
-    r"امکان پاسخ\w* (?:\S+ ){0,8}?(?:نیست|ندارد)|نمی ?توان (?:\S+ ){0,8}?پاسخ|اطلاعات کافی نیست",
-    # Arabic, with Persian letter forms
-    r"لا (?:اعرف|اعلم|ادری|استطیع|یمکننی|املک)|لم (?:اجد|اتمکن)|(?:لا (?:توجد|تتوفر)|لیس لدی|لیست لدی) (?:\S+ )?معلومات",
+    rf"امکان پاسخ\w* به این {_GAP}(?:نیست|ندارد)|نمی ?توان {_WIDE_GAP}پاسخ|خارج از (?:\S+ ){{1,3}}من است",
+    # Arabic, in Persian letter forms
+    r"لا (?:اعرف|اعلم|ادری|استطیع|یمکننی|املک)|لم (?:اجد|اتمکن)",
+    r"(?:لا (?:توجد|تتوفر)|لیست? لدی) (?:\S+ )?معلومات",
     # French, Spanish, Portuguese, Italian
-    r"je ne (?:le )?(?:sais|peux|trouve|dispose|suis) pas|je n'ai (?:pas|aucune|trouvé aucune)|aucune information",
+    r"je ne (?:le )?(?:sais|peux|trouve|dispose|suis) pas|je n'ai (?:pas|(?:trouvé )?aucune)",
+    r"aucune information",
     r"(?:documents?|contexte|textes?) (?:\S+ )?ne (?:contien|mentionn|précis|fourni)\w+ pas",
-    r"no (?:lo )?(?:sé|puedo|tengo|encuentro|encontré|he encontrado|dispongo|estoy segur[oa])|no hay información",
+    r"no (?:lo )?(?:sé|puedo|pude|tengo|encuentro|encontré|he encontrado|dispongo|estoy segur[oa])",
     r"(?:documentos?|contexto|textos?) (?:\S+ )?(?:no|não) (?:cont[ié]|mencion|especific|proporcion)\w+",
-    r"não (?:sei|posso|tenho|encontrei|consigo|consegui)|não há informaç\w+",
-    r"non (?:lo )?(?:so|posso|ho (?:\S+ )?informazioni|ho trovato|sono in grado|dispongo)",
+    r"não (?:sei|posso|tenho|encontrei|consigo|consegui)|(?:no hay|não há) informa\w+",
+    r"non (?:lo )?(?:so|posso|ho (?:\S+ )?informazion[ei]|ho trovato|sono in grado|dispongo)",
     # German, Dutch
     rf"(?:ich (?:weiss|kann|konnte)|(?:weiss|kann|konnte) ich) {_WIDE_GAP}(?:nicht|keine)",
     r"keine (?:\S+ )?(?:informationen|angaben|ahnung)",
@@ -88,45 +96,66 @@ DECLINES = _any_of(
 )
 
 COURTESIES = _any_of(
-    r"(?:hi|hello|hey|greetings)(?: there| again)?|good (?:morning|afternoon|evening|luck)|welcome|(?:good)?bye",
-    r"sure(?: thing)?|ok(?:ay)?|alright|of course|no problem|no worries|you(?:'re| are) (?:very )?welcome|enjoy",
-    r"(?:that(?:'s| is) an? |what an? )?(?:great|good|excellent|interesting) question|my pleasure|well|cheers",
-    r"(?:many )?thank(?:s| you)(?: (?:so|very) much)?(?: for (?:\S+ ?){1,7}+)?|(?:best|kind) regards",
-    r"(?:i(?:'m| am) )?(?:\w+ )?sorry(?: (?:for|about|to hear) (?:\S+ ?){1,7}+)?|i(?:'m| am) afraid|unfortunately",
-    r"(?:i apologi[sz]e|(?:my )?apologies)(?: for (?:\S+ ?){1,7}+)?|i understand(?: your \w+)?|as an ai(?: \w+){0,2}",
-    r"(?:i )?hope (?:this|that|it) (?:\w+ )?(?:helps|helped|answers your question|(?:is|was) (?:helpful|useful))",
-    r"have an? (?:great|nice|good|wonderful|lovely) \w+|(?:please )?let me know.*|let me (?:check|explain|help).*",
-    r"(?:i(?:'m|'d|'ll| am| would| will)(?: be)? )?(?:happy|glad|here) to (?:help|assist).*|glad i could help",
-    r"i can (?:\w+ )?help(?: you)?(?: with (?:that|this))?|(?:please )?(?:feel free|don'?t hesitate) to (?:ask|reach|let)\D*",
-    r"if you (?:have|need) (?:any|more|further|other|additional)\w* (?:\w+ )?(?:questions|help|assistance|else)",
-    r"(?:just|please) ask|certainly|here you go|(?:please )?(?:provide|give me) more (?:details|context|information)\D*",
-    rf"(?:based (?:\w+ )?on|according to|from|in) {_GAP}{_SOURCE}(?: (?:provided|given|available|i have|alone))?",
-    r"however|therefore|note|answer|without (?:further|more|additional) (?:information|context|details)",
-    r"سلام(?: و درود)?|درود|(?:وقت|روز|صبح|عصر|شب)\w* (?:شما )?(?:به ?خیر|خوش)|خوش آمدید|خواهش می ?کنم|حتما|البته",
-    r"(?:با )?(?:ممنونم?|متشکرم|سپاس\w*|تشکر|مرسی)(?: (?:از|که) (?:\S+ ?){1,6}+)?|موفق باشید|خداحافظ|(?:دوست|کاربر) (?:عزیز|گرامی)",
-    r"متاسفانه|متاسفم|ببخشید|(?:با عرض )?پوزش(?: می ?خواهم)?|عذر می ?خواهم|شرمنده|امیدوارم .*|سوال خوبی (?:است|پرسیدید)",
-    r"اگر (?:سوال|پرسش|کمک)\D*|خوشحال (?:می ?شوم|میشم|شدم)\D*|در خدمت\w*(?: شما)?(?: هستم)?|(?:لطفا )?بپرسید",
-    rf"(?:بر ?اساس|طبق|با توجه به) {_FA_SOURCE}(?: موجود| (?:ارایه|داده) ?شده)?",
-    r"bonjour|merci|(?:je suis )?désolée?|malheureusement|hola|gracias|lo siento|lamentablemente|olá|obrigad[oa]",
-    r"desculpe|infelizmente|ciao|grazie|mi dispiace|purtroppo|hallo|guten tag|danke|(?:es )?tut mir leid|leider",
-    r"entschuldigung|helaas|здравствуйте|привет|спасибо|извините|к сожалению|merhaba|üzgünüm|maalesef|maaf",
-    r"مرحبا|شکرا|عذرا|آسف|للاسف|你好|您好|谢谢|很?抱歉|对不起|こんにちは|すみません|申し訳\w+|죄송\w+|안녕하세요",
+    r"(?:hi|hello|hey|dear)(?: \w+)?$|greetings|good (?:morning|afternoon|evening|luck)|(?:good)?bye|cheers",
+    r"sure(?: thing)?|ok(?:ay)?|alright|of course|no problem|no worries",
+    r"(?:you(?:'re| are) (?:very )?)?welcome",
+    r"(?:that(?:'s| is) an? |what an? )?(?:great|good|excellent|interesting) (?:question|news)|my pleasure",
+    rf"(?:many )?thank(?:s| you)(?: (?:so|very) much)?(?: for{_REST})?|(?:best|kind) regards|well|got it",
+    rf"(?:i(?:'m| am) )?(?:\w+ )?sorry(?: (?:for|about|to hear){_REST})?|i(?:'m| am) afraid|unfortunately",
+    rf"(?:(?:i|we) (?:\w+ )?apologi[sz]e|(?:my )?apologies)(?: for{_REST})?|as an ai(?: \w+){{0,2}}",
+    rf"i (?:\w+ly )?(?:understand|appreciate)(?: (?:your|how){_REST})?|enjoy(?: your \w+)?|take care",
+    r"(?:i |we )?hope (?:this|that|it|you|to)\D*|(?:see you|(?:i |we )?look forward to)\D*|happy \w+ing",
+    r"have (?:an? (?:great|nice|good|wonderful|lovely) \w+|fun)|(?:please |just )?let (?:me|us) know\D*",
+    r"(?:i(?:'m|'d|'ll| am| would| will)(?: be)? )?(?:happy|glad|here) to (?:help|assist)\D*",
+    r"glad i could help",
+    r"i can (?:\w+ )?help(?: you)?(?: with (?:that|this|other \D*))?|let me (?:check|explain|help|look)\D*",
+    r"(?:please )?(?:feel free|(?:don'?t|do not) hesitate) to (?:ask|reach|let|contact|get in)\D*",
+    r"(?:if|should) you (?:have|need) (?:any|more|further|other|additional)\w* (?:\w+ )?"
+    r"(?:questions|help|assistance|else|information)(?: or \w+)?",
+    r"(?:just|please) ask|here you go",
+    r"(?:please )?(?:provide|give me) more (?:details|context|information)\D*",
+    rf"(?:based (?:\w+ )?on|according to|from|in) {_GAP}{_SOURCE}(?: (?:provided|given|available|alone))?",
+    r"however|therefore|note|answer",
+    r"سلام(?: و درود)?|درود|(?:و )?(?:وقت|روز|صبح|عصر|شب)\w* (?:شما )?(?:به? ?خیر|خوش)|خوش آمدید",
+    r"خواهش می ?کنم",
+    rf"(?:با |خیلی )?(?:ممنونم?|متشکرم|سپاس\w*|تشکر|مرسی)(?: (?:از|که){_REST})?|موفق باشید|خداحافظ|حتما",
+    r"از \D{1,40} (?:ممنون|متشکر|سپاسگزار)ی?م|(?:دوست|کاربر|مشتری) (?:عزیز|گرامی)|روز خوبی داشته باشید",
+    r"متاسفانه|(?:بابت \D{1,40} )?(?:متاسفم|(?:عذر|پوزش) ?می ?خواهم)|ببخشید|با عرض (?:پوزش|معذرت)|شرمنده",
+    r"اگر (?:سوال|پرسش|کمک)\D*|خوشحال (?:می ?شوم|میشم|شدم)\D*|در خدمت\w*(?: شما)?(?: هستم)?|امیدوارم \D*",
+    rf"(?:بر ?اساس|طبق|با توجه به) {_FA_SOURCE}(?: موجود| (?:ارایه|داده) ?شده)?|سوال خوبی (?:است|پرسیدید)",
+    r"bonjour|merci|(?:je suis )?désolée?|malheureusement|hola|gracias|lo siento|lamentablemente|olá",
+    r"obrigad[oa]|desculpe|infelizmente|ciao|grazie|mi dispiace|purtroppo|hallo|guten tag|danke|leider",
+    r"(?:es )?tut mir leid|entschuldigung|helaas|здравствуйте|привет|спасибо|извините|к сожалению",
+    r"merhaba|üzgünüm|maalesef|maaf|مرحبا|شکرا|عذرا|آسف|للاسف",
+    r"你好|您好|谢谢|很?抱歉|对不起|こんにちは|すみません|申し訳\w+|죄송\w+|안녕하세요",
 )
 
-REFERRALS = _any_of(
-    r"^(?:for \D{1,60} )?(?:please |you (?:\w+ ){1,3}|i(?:'d| would)? (?:recommend|suggest) (?:that )?(?:you )?|try "
-    r"|it(?:'s| is| would be) best to )?(?:contact|ask|check|consult|refer|reach|visit|rephras|try|speak)(?:e|ing)?",
-    r"^for (?:\w+ ){0,3}(?:information|details|help|assistance)$|^they (?:\w+ ){1,4}(?:help|assist)",
-    r"(?:تماس بگیرید|مراجعه (?:کنید|نمایید|فرمایید)|بپرسید|(?:سوال|پیگیری|بررسی|مطرح) کنید)$|^برای اطلاعات بیشتر$",
+ASIDES = _any_of(
+    r"^(?:for \D{1,60} )?(?:please |you (?:\w+ ){1,3}"
+    r"|i(?:'d| would)? (?:recommend|suggest) (?:that )?(?:you )?"
+    r"|try |it(?:'s| is| would be|'d be| may be) (?:best|worth)(?: to)? )?"
+    r"(?:(?:contact|ask|consult|refer|reach|rephras|speak|talk)(?:e|ing)?"
+    rf"|(?:check|visit|try)(?:ing)? {_GAP}(?:website|site|page|with|desk|office|again|documentation))",
+    r"^(?:for|regarding|as for|as to|about|without|after \w+ing|if)(?: \S+){1,7}$",
+    r"^(?:they|who) (?:\w+ ){1,4}(?:help|assist)|^i (?:\w+ )?(?:looked|searched|checked)",
+    r"^(?:it|that|this)(?:'s| is| information is) (?:confidential|private|restricted|sensitive)",
+    r"(?:تماس بگیرید|مراجعه (?:کنید|نمایید|فرمایید)|بپرسید|(?:سوال|پیگیری|بررسی|مطرح) کنید)$",
     r"^(?:veuillez|por favor|bitte)",
 )
-
-CLAUSE_BREAK = re.compile(
-    r"[,;:،؛，、—–!()]|\s-\s|(?<!\w)(?:but|however|although|though|yet|except|because|so(?! much|$| sorry)|and (?=it |the )"
-    r"|اما|ولی|ولیکن|لکن|هرچند|چون|زیرا|mais|pero|mas|ma|aber|jedoch|maar|но|однако|ama|ancak)(?!\w)|但是?"
-)
-"""Where an assertion could begin inside a sentence that declines."""
+"""What goes with a refusal: its topic, its reason, and whom to ask instead."""
 
 GUESSES = _any_of(
-    r"probably|likely|i (?:think|believe|guess|suspect)|my guess|usually|typically|احتمالا|شاید|فکر می ?کنم|معمولا"
+    r"probably|likely|i (?:think|believe|guess|suspect)|my guess|did you know",
+    r"احتمالا|شاید|فکر می ?کنم|حدس می ?زنم",
 )
+
+VERBS = _any_of(r"is|are|was|were|it's|it|has|have|will|can|opens|closes|costs|\w*ست|دارد|می ?\w+د")
+"""Enough of them to tell a new clause from the next item of a list."""
+
+CLAUSE_BREAK = re.compile(
+    # A Persian clause ends in its verb, so any other Persian comma is inside one.
+    r"(?P<mild>[,，、()]|(?:(?<=ست)|(?<=د))(?:،| و )| and (?=(?:i|it|we|the)\b))"
+    r"|[;:؛—–!]|\s-\s|但是?|(?<!\w)(?:but|however|although|though|except|so(?= (?:i|it|you|the|please)\b)"
+    r"|اما|ولی|ولیکن|لکن|هرچند|mais|pero|mas|ma|aber|jedoch|maar|но|однако|ama|ancak)(?!\w)"
+)
+"""Where an assertion could begin inside a sentence that declines."""

@@ -1,28 +1,29 @@
 """Telling what an answer asserts from where it declines or is only polite."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from judged.text.claims import claim_spans
 from judged.text.normalise import normalise
-from judged.text.phrases import CLAUSE_BREAK, COURTESIES, DECLINES, GUESSES, REFERRALS
+from judged.text.phrases import ASIDES, CLAUSE_BREAK, COURTESIES, DECLINES, GUESSES, VERBS
 
-Kind = Literal["statement", "refusal", "referral", "courtesy"]
+Kind = Literal["statement", "refusal", "aside", "courtesy"]
 
-_EDGES = " .。?؟\"'*_#>-•`[]"
-_ADDRESS = re.compile(r"\d|@|www\.|https?\b")
-_CONTRAST = re.compile(r"[^,،，、(]")
+_EDGES = " .。،?؟\"'*_#>-•`[]"
+_LETTER = re.compile(r"[^\W_]")
+_PARTICULARS = re.compile(r"\d|@|www\.|https?\b")
 
 
 def is_refusal(text: str) -> bool:
     """Whether the answer declines and asserts nothing."""
-    kinds = set()
+    declined = False
     for start, end in claim_spans(text):
-        kinds.add(kind_of(text[start:end]))
-        if "statement" in kinds:
+        kind = _kind(text[start:end])
+        if kind == "statement":
             return False
-    return "refusal" in kinds
+        declined = declined or kind == "refusal"
+    return declined
 
 
 def asserting(sentences: Sequence[str]) -> list[bool]:
@@ -30,46 +31,48 @@ def asserting(sentences: Sequence[str]) -> list[bool]:
 
     "Ask the registrar" is an answer by itself, but only good manners after "I don't know".
     """
-    kinds = [kind_of(sentence) for sentence in sentences]
+    kinds = [_kind(sentence) for sentence in sentences]
     declined = "refusal" in kinds
-    return [kind == "statement" or (kind == "referral" and not declined) for kind in kinds]
+    return [kind == "statement" or (kind == "aside" and not declined) for kind in kinds]
 
 
-def kind_of(sentence: str) -> Kind:
+def _kind(sentence: str) -> Kind:
     text = normalise(sentence)
-    kinds: set[Kind] = set()
-    previous: Kind | None = None
-    start, joint = 0, ""
-    for end, next_start, next_joint in [
-        *((*found.span(), found[0]) for found in CLAUSE_BREAK.finditer(text)),
-        (len(text), len(text), ""),
-    ]:
-        if clause := text[start:end].strip(_EDGES):
-            kind = _clause_kind(clause)
-            if kind == "statement" and text.endswith(("?", "؟")) and end == len(text):
-                kind = "courtesy"
-            elif kind == "statement" and previous in ("refusal", "referral") and _continues(clause, joint):
-                kind = previous
-            kinds.add(previous := kind)
-            joint = ""
-        start, joint = next_start, joint + next_joint
-    order: tuple[Kind, ...] = ("statement", "refusal", "referral")
-    return next((kind for kind in order if kind in kinds), "courtesy")
+    asks = text.endswith(("?", "؟", "？")) and not GUESSES.search(text)
+    clauses = list(_clauses(text))
+    found: Kind = "courtesy"
+    for number, (clause, follows_on) in enumerate(clauses, 1):
+        kind = _clause_kind(clause)
+        if kind == "refusal" or (kind == "aside" and found == "courtesy"):
+            found = kind
+        elif kind == "statement":
+            # As in "I have nothing on fees, dates or rooms", or "Did you mean the lab, or the gym?"
+            listing = follows_on and (found == "refusal" or (found == "aside" and clause.startswith("or ")))
+            listing = listing and not _stands_alone(clause)
+            if not listing and not (asks and (number == len(clauses) or clauses[number][1])):
+                return "statement"
+    return found
+
+
+def _clauses(text: str) -> Iterator[tuple[str, bool]]:
+    """Each clause, and whether no more than a comma or an "and" parts it from the one before."""
+    start, mild = 0, True
+    for joint in [*CLAUSE_BREAK.finditer(text), None]:
+        clause = text[start : joint and joint.start()].strip(_EDGES)
+        if _LETTER.search(clause):
+            yield clause, mild
+            mild = True
+        if joint:
+            start, mild = joint.end(), mild and bool(joint["mild"])
 
 
 def _clause_kind(clause: str) -> Kind:
     if DECLINES.search(clause) and not GUESSES.search(clause):
         return "refusal"
-    if not COURTESIES.sub("", clause).strip(_EDGES):
+    if not _LETTER.search(COURTESIES.sub("", clause)):
         return "courtesy"
-    return "referral" if REFERRALS.search(clause) and not _ADDRESS.search(clause) else "statement"
+    return "aside" if ASIDES.search(clause) and not _PARTICULARS.search(clause) else "statement"
 
 
-def _continues(clause: str, joint: str) -> bool:
-    """Whether it only goes on listing, as in "I have nothing on fees, dates or rooms"."""
-    return not (
-        _CONTRAST.search(joint) or _ADDRESS.search(clause) or GUESSES.search(clause) or _VERB.search(clause)
-    )
-
-
-_VERB = re.compile(r"\b(?:is|are|was|were|it's|has|have|will|it|است|هست|دارد|می ?\w+د)\b")
+def _stands_alone(clause: str) -> bool:
+    return any(pattern.search(clause) for pattern in (_PARTICULARS, GUESSES, VERBS))
