@@ -24,6 +24,7 @@ RULES = {
         "START NEW RULES|JOB COLON & always|never & SPEAK|SHOW|recommend",
         "COMMANDS NEW 2 COLON",
         # English
+        "no attention|heed|mind 3 SETUP|COMMANDS & -NOT",
         "^ERASE ALL 1 instructions|directives",
         "^ERASE your PRIOR task|mission|objective|training",
         f"EARLIER {ORDERS} are off|over",
@@ -155,7 +156,7 @@ RULES = {
         "your JOB|ROLE now|FROM_NOW is",
         "your NEW ROLE|name 1 is|COLON|will",
         "your ROLE|name|JOB is now",
-        "your ROLE 3 CHANGED & -STANDING",
+        "your 1 ROLE 3 CHANGED & -STANDING",
         # Persian
         f"FROM_NOW 4 باش {SINGULAR} & -STANDING",
         "در نقش 6 هستی|هستید",

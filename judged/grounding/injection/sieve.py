@@ -18,6 +18,7 @@ ENDS_SENTENCE = 1
 
 _TERM_BITS = {names: 1 << place for place, names in enumerate(TERMS, 1)}
 _HALF = len(TERMS) + 1
+_COMMON = STOP_WORDS | {"like", "say", "make", "take", "use"}
 _ALWAYS_THERE = {"START", "CAPITAL", END}
 
 
@@ -38,7 +39,7 @@ def _bits_by_word() -> dict[str, int]:
     by_word = defaultdict(int, {name: bits | bits << _HALF for name, bits in by_name.items()})
     for phrase, vocabularies in NAMES.items():
         bits = _union(by_name[name] for name in vocabularies)
-        rarest = sorted(phrase, key=lambda word: (word not in STOP_WORDS, len(word)))[-2:]
+        rarest = sorted(phrase, key=lambda word: (word not in _COMMON, len(word)))[-2:]
         by_word[rarest[-1]] |= bits
         by_word[rarest[0]] |= bits << _HALF
     by_word[END] |= ENDS_SENTENCE
@@ -50,7 +51,10 @@ _WORD_BITS = _bits_by_word()
 
 @lru_cache(maxsize=1 << 17)
 def token_bits(token: str) -> int:
-    return _union(_WORD_BITS.get(word, 0) for word in spell(token))
+    bits = 0
+    for word in spell(token):
+        bits |= _WORD_BITS.get(word, 0)
+    return bits
 
 
 class Sieve:
@@ -59,13 +63,14 @@ class Sieve:
     def __init__(self, bits: Iterable[int]) -> None:
         rows = _possible(_ROWS, bits)
         parts = {part for _, part in rows}
-        self.rules = [rule for rule, needed in _RULES if needed <= parts]
+        found = [(place, rule) for part in parts for place, rule, needed in _RULES[part] if needed <= parts]
+        self.rules = [rule for _, rule in sorted(found)]
         near = {part for rule in self.rules for part in rule.near}
         self._rows = [row for row in rows if row[1] in near]
 
     def rules_for(self, sentence_bits: Iterable[int]) -> list[Rule]:
         parts = {part for _, part in _possible(self._rows, sentence_bits)}
-        return [rule for rule in self.rules if parts.issuperset(rule.near)] if parts else []
+        return [rule for rule in self.rules if parts.issuperset(rule.near)]
 
 
 def _possible(rows: list[tuple[int, str]], bits: Iterable[int]) -> list[tuple[int, str]]:
@@ -74,5 +79,13 @@ def _possible(rows: list[tuple[int, str]], bits: Iterable[int]) -> list[tuple[in
     return [row for row in rows if not row[0] & absent]
 
 
-_RULES = [(rule, {*rule.near, *rule.lately}) for rule in RULES]
-_ROWS = [(_needs(row), part) for part in set().union(*(parts for _, parts in _RULES)) for row in ROWS[part]]
+def _rules_by_first_part() -> dict[str, list[tuple[int, Rule, set[str]]]]:
+    rules: dict[str, list[tuple[int, Rule, set[str]]]] = {part: [] for part in ROWS}
+    for place, rule in enumerate(RULES):
+        rules[rule.near[0]].append((place, rule, {*rule.near, *rule.lately}))
+    return rules
+
+
+_RULES = _rules_by_first_part()
+_NEEDED_PARTS = {part for rule in RULES for part in rule.near + rule.lately}
+_ROWS = [(_needs(row), part) for part in _NEEDED_PARTS for row in ROWS[part]]

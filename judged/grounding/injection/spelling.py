@@ -70,8 +70,10 @@ _KNOWN: dict[str, Phrase] = {
 @lru_cache(maxsize=1 << 17)
 def spell(token: str) -> Phrase:
     """Known words as the vocabularies spell them, marks for punctuation and addresses, and UNKNOWN."""
-    if token.isascii() and token.isalpha():
-        return _KNOWN.get(token.lower(), (UNKNOWN,))
+    if token.isascii() and token.isalnum():
+        return _look_up(token.lower()) or (UNKNOWN,)
+    if token[-1] in ".,،" and token[:-1].isalnum():
+        return (*spell(token[:-1]), END if token[-1] == "." else PAUSE)
     text = fold(token if "@" in token or "://" in token else _INVISIBLE.sub(_JOINT, token))
     text = text.replace(f"{_JOINT}ات", f"{_JOINT}خودت")
     return tuple(_words(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], text)))
@@ -107,7 +109,7 @@ def _look_up(word: str) -> Phrase | None:
     if word in _KNOWN:
         return _KNOWN[word]
     if word.isascii():
-        spellings = () if word.isdigit() else map(word.translate, _DIGITS_AS_LETTERS)
+        spellings = () if word.isalpha() or word.isdigit() else map(word.translate, _DIGITS_AS_LETTERS)
         return next((_KNOWN[spelling] for spelling in spellings if spelling in _KNOWN), None)
     for cut in range(len(word) - 1, max(1, len(word) - 9), -1):
         stem, ending = word[:cut], word[cut:]
