@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import dropwhile, islice
+from pathlib import Path
 
 from judged.analysis.summary import MetricSummary, Summary
-from judged.records.runs import Run
 from judged.stats.intervals import Interval
 from judged.store.run_folder import adapter, indexed_folders
 from judged.text.fingerprint import fingerprint
@@ -21,8 +21,8 @@ SEARCHED = 2000
 @dataclass(frozen=True, slots=True)
 class Point:
     id: str
-    suite: str
-    variant: str | None
+    line: str
+    """Runs that share this are drawn together."""
     started: datetime
     commit: str | None
     rejudged_from: str | None
@@ -43,10 +43,11 @@ class Series:
 
 def point_of(summary: Summary) -> Point:
     info = summary.run.info
+    # Tables in memory all have one name, and are told apart by what they ask.
+    questions = None if info.suite_path else sorted(result.case.question for result in summary.run.results)
     return Point(
         id=info.id,
-        suite=info.suite,
-        variant=info.variant,
+        line=fingerprint(info.suite, info.variant, questions),
         started=info.started,
         commit=info.git_commit,
         rejudged_from=info.rejudged_from,
@@ -58,7 +59,7 @@ def point_of(summary: Summary) -> Point:
 def trend(summary: Summary) -> list[Series]:
     """Each figure that this run shares with an earlier run of the same suite and variant."""
     now = point_of(summary)
-    runs = [*reversed(list(islice(_earlier(summary.run), RUNS - 1))), now]
+    runs = [*reversed(list(islice(_earlier(summary.run.folder, now), RUNS - 1))), now]
     # A rejudged run holds copies of another's verdicts.
     copied = {run.rejudged_from for run in runs}
     rates = [(run, run.pass_rate) for run in runs if run.pass_rate and run.id not in copied]
@@ -76,14 +77,14 @@ def _scale(metric: MetricSummary) -> str:
     return f"{metric.metric} {fingerprint(made_by)}"
 
 
-def _earlier(run: Run) -> Iterator[Point]:
+def _earlier(own: Path, now: Point) -> Iterator[Point]:
     """Newest first, in the order of the index: a suite may stop its own clock."""
-    own = run.folder.resolve()
+    own = own.resolve()
     before = dropwhile(lambda folder: folder.resolve() != own, indexed_folders())
     for folder in islice(before, 1, SEARCHED):
         try:
             point = adapter(Point).validate_json((folder / POINT).read_bytes())
         except (OSError, ValueError):
             continue  # moved, deleted or still running
-        if (point.suite, point.variant) == (run.info.suite, run.info.variant) and point.id != run.info.id:
+        if point.line == now.line and point.id != now.id:
             yield point

@@ -65,6 +65,8 @@ def worst_tags(candidate: Candidate) -> list[TagComparison]:
 
 
 def amount(resource: Resource, value: float) -> str:
+    if resource.unit == "s" and max(resource.a, resource.b) < 0.1:
+        return f"{1000 * value:.1f} ms"
     return {"s": "{:.3f} s", "tokens": "{:,.0f}", "USD": "${:.5f}"}[resource.unit].format(value)
 
 

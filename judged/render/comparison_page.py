@@ -8,16 +8,18 @@ from judged.analysis.comparison_records import Candidate, CasePair, Comparison
 from judged.render import comparison_figures
 from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
+from judged.render.people import People
 from judged.render.run_page import ASSETS
 from judged.render.tones import TONES
+from judged.text.secrets import mask
 
 IN_FULL = 1000
-"""The pairs that come with their claims and contexts: those that changed most. The runs' reports have the rest."""
+"""The pairs that come with claims and contexts: those that changed most. The runs' own reports have all."""
 
 
-def comparison_page(comparison: Comparison, people: object = None) -> Iterator[bytes]:
+def comparison_page(comparison: Comparison, people: People | None) -> Iterator[bytes]:
     full = FullCases()
-    length = excerpt_length(3 * sum(len(candidate.pairs) for candidate in comparison.candidates))
+    length = excerpt_length(2 * sum(len(candidate.pairs) for candidate in comparison.candidates))
     in_full = IN_FULL // len(comparison.candidates)
     data = {
         "baseline": {"name": comparison.baseline.name, "gated": comparison.baseline.info.gated},
@@ -30,6 +32,7 @@ def comparison_page(comparison: Comparison, people: object = None) -> Iterator[b
         [*ASSETS, "comparison.css", "comparison.js"],
         data,
         comparison=comparison,
+        command=mask(comparison.command),
         words=comparison_figures,
         tones=TONES,
         people=people,

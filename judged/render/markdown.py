@@ -12,7 +12,7 @@ ICONS = {"good": "✅", "warn": "⚠️", "bad": "❌", "neutral": "➖"}
 _CUT = "*The rest does not fit in a comment: see report.html.*"
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _MARKUP = re.compile(r"[\\`*\[\]|~#$<>&]|(?<![^\W_])_|_(?![^\W_])|^[-+]")
-# GitHub finds mentions, issue numbers and addresses after it has undone the escapes. A word joiner hides them.
+# GitHub finds mentions, references and addresses after undoing the escapes. A word joiner hides them.
 _FOUND = re.compile(r"@|#(?=\d)|:(?=//)|www(?=\.)|gh(?=-\d)|:(?=[\w+-]{1,40}:)", re.IGNORECASE)
 _NAME = re.compile(r"\w[\w./-]*", re.ASCII)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from judged.analysis.comparison_records import Candidate, CasePair, Comparison
 from judged.render import comparison_figures as figures
 from judged.render.markdown import ICONS, bullets, command, document, more, name, table, text
-from judged.render.markdown_run import failures
+from judged.render.markdown_run import failures, people_blocks
 from judged.render.tones import TONES
 
 LISTED = 15
@@ -13,7 +13,7 @@ LISTED = 15
 DROPS = 3
 
 
-def comparison_markdown(comparison: Comparison, people: Sequence[str] = ()) -> str:
+def comparison_markdown(comparison: Comparison, people: Sequence[str]) -> str:
     candidates = comparison.candidates
     blocks = [f"## {ICONS[TONES[each.advice]]} {text(each.reason, 600)}" for each in candidates]
     if comparison.exit_code == 3:
@@ -30,8 +30,7 @@ def comparison_markdown(comparison: Comparison, people: Sequence[str] = ()) -> s
     if comparison.ranking:
         ranks = ([str(rank.rank), name(rank.name), f"{rank.strength:.2f}"] for rank in comparison.ranking)
         blocks += ["### Pairwise ranking", table(["Rank", "Run", "Strength"], ranks)]
-    if people:
-        blocks += ["### People", bullets(text(line, 500) for line in people)]
+    blocks += people_blocks(people)
     return document([*blocks, command(comparison.command) if comparison.command else ""])
 
 

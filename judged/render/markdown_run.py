@@ -15,7 +15,7 @@ LISTED = 20
 """The most FAIL and FLAKY cases that are spelled out."""
 
 
-def run_markdown(summary: Summary, people: Sequence[str] = ()) -> str:
+def run_markdown(summary: Summary, people: Sequence[str]) -> str:
     info = summary.run.info
     title = info.suite if info.title == info.suite else f"{info.suite} ({info.title})"
     commit = f", commit {name(info.git_commit)}" if info.git_commit else ""
@@ -27,13 +27,17 @@ def run_markdown(summary: Summary, people: Sequence[str] = ()) -> str:
             *_verdicts(summary),
             *_scores(summary),
             *_judges(summary),
-            *(["### People", bullets(text(line, 500) for line in people)] if people else []),
             *_riskiest(summary),
+            *people_blocks(people),
             bullets(text(note) for note in summary.notes[:10]),
             f"---\nRun {name(info.id)}: target {name(info.target)}{commit}, judged {text(info.version)}.",
             command(info.command) if info.command else "",
         ]
     )
+
+
+def people_blocks(sentences: Sequence[str]) -> list[str]:
+    return ["### People", bullets(text(line, 700) for line in sentences)] if sentences else []
 
 
 def failures(result: CaseResult) -> str:

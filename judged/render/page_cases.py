@@ -11,11 +11,13 @@ from pydantic_core import to_json
 from judged.analysis.case_scores import CaseScore
 from judged.analysis.summary import Summary
 from judged.records.scores import Score, Scored
-from judged.records.verdicts import CaseResult
+from judged.records.verdicts import CaseResult, Failure
+from judged.render.pages import quotes_isolated
 
-ROW_TEXT = 20_000_000
-"""Characters of questions and answers in all the rows together, which the search looks through."""
-FULL_BYTES = 80_000_000
+ROW_TEXT = 16_000_000
+"""Characters of the answers in all the rows together, which the search looks through."""
+FULL_BYTES = 50_000_000
+"""With the rows, about what a browser reads in a second and a half."""
 
 
 class FullCases:
@@ -31,7 +33,12 @@ class FullCases:
         if self._size > FULL_BYTES:
             return None
         attempts = [
-            (each.trial, each.turns, each.failures, [self._context(text) for text in each.contexts])
+            (
+                each.trial,
+                each.turns,
+                [_failure(f) for f in each.failures],
+                [self._context(text) for text in each.contexts],
+            )
             for each in result.attempts
         ]
         case = result.case
@@ -71,7 +78,11 @@ def brief(score: CaseScore | None) -> float | str | None:
 def failed_gates(result: CaseResult) -> str:
     if result.verdict == "PASS":
         return ""
-    return "; ".join(f"{failure.gate}: {failure.message[:200]}" for failure in result.failures[:5])
+    return "; ".join(f"{each.gate}: {quotes_isolated(each.message[:200])}" for each in result.failures[:5])
+
+
+def _failure(failure: Failure) -> tuple[Any, ...]:
+    return failure.gate, quotes_isolated(failure.message), failure.expected, failure.actual, failure.turn
 
 
 def _repeats(score: CaseScore) -> list[list[Any]]:

@@ -1,7 +1,8 @@
-"""One self-contained page from a template: its styles, scripts and data are inside, and it can fetch nothing."""
+"""One page from a template: its styles, scripts and data are inside, and it can fetch nothing."""
 
+import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -12,12 +13,20 @@ from pydantic_core import to_json
 
 from judged.render import figures
 from judged.text.language import is_persian
-from judged.text.secrets import mask
 
 _POLICY = (
     "default-src 'none'; script-src 'sha256-{script}'; style-src 'unsafe-inline'; img-src data:; "
     "connect-src {connect}; base-uri 'none'; form-action 'none'"
 )
+
+_LINES = 100
+_QUOTED = re.compile(r'"([^"]*)"')
+
+
+def quotes_isolated(message: str) -> str:
+    """An English message whose quotations each keep their own direction, and leave its order alone."""
+    return message if message.isascii() else _QUOTED.sub('"\u2068\\1\u2069"', message)
+
 
 _templates = Environment(
     loader=PackageLoader("judged.render"),
@@ -27,6 +36,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals["figures"] = figures
+_templates.filters["quotes_isolated"] = quotes_isolated
 _templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"
 
 
@@ -52,12 +62,15 @@ def render_page(
     return _templates.get_template(template).render(page=page, **context)
 
 
-def with_lines(page: str, lines: Iterable[bytes]) -> Iterator[bytes]:
-    """The page with lines of JSON in its element `lines`. As bytes they take a quarter of the memory."""
-    before, end, after = mask(page).encode(errors="replace").rpartition(b"</body>")
-    yield before + b'<script type="application/jsonl" id="lines">'
-    yield _embedded(b"\n".join(lines))
-    yield b"</script>\n" + end + after
+def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
+    """The page with lines of JSON at its end, in many elements: a browser is slow to grow a single one."""
+    before, end, after = page.encode(errors="replace").rpartition(b"</body>")
+    yield before
+    for first in range(0, len(lines), _LINES):
+        yield b'<script type="application/jsonl" data-first="%d">' % first
+        yield _embedded(b"\n".join(lines[first : first + _LINES]))
+        yield b"</script>\n"
+    yield end + after
 
 
 def _embedded(json: bytes) -> bytes:

@@ -13,6 +13,7 @@ from judged.render.comparison_page import comparison_page
 from judged.render.junit import comparison_junit, run_junit
 from judged.render.markdown_comparison import comparison_markdown
 from judged.render.markdown_run import run_markdown
+from judged.render.people import people_markdown, people_section
 from judged.render.run_page import run_page
 from judged.store.run_folder import adapter
 from judged.text.secrets import mask
@@ -22,16 +23,20 @@ HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
 
 def write_run_reports(summary: Summary) -> None:
     folder = summary.run.folder
+    people = people_section([folder])
     _write(folder / JUNIT, _encoded(run_junit(summary)))
-    _write(folder / MARKDOWN, _encoded(run_markdown(summary)))
-    _write(folder / HTML, run_page(summary))
+    _write(folder / MARKDOWN, _encoded(run_markdown(summary, people_markdown(people))))
+    _write(folder / HTML, run_page(summary, people))
     _write(folder / POINT, [adapter(Point).dump_json(point_of(summary))])
 
 
 def write_comparison_reports(comparison: Comparison, folder: Path) -> None:
+    people = people_section(
+        [comparison.baseline.folder, *(each.side.folder for each in comparison.candidates)]
+    )
     _write(folder / JUNIT, _encoded(comparison_junit(comparison)))
-    _write(folder / MARKDOWN, _encoded(comparison_markdown(comparison)))
-    _write(folder / HTML, comparison_page(comparison))
+    _write(folder / MARKDOWN, _encoded(comparison_markdown(comparison, people_markdown(people))))
+    _write(folder / HTML, comparison_page(comparison, people))
 
 
 def _encoded(text: str) -> list[bytes]:

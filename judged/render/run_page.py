@@ -10,26 +10,20 @@ from judged.analysis.trend import trend
 from judged.records.verdicts import CaseResult
 from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates, metric_labels
 from judged.render.pages import render_page, with_lines
+from judged.render.people import People
 from judged.render.tones import TONES, gates_tone
 
-ASSETS = ["report.css", "charts.css", "cases.css", "marks.js", "case.js", "cases.js"]
+ASSETS = ["report.css", "charts.css", "cases.css", "people.css", "marks.js", "case.js", "cases.js"]
 _ORDER = {"FAIL": 0, "FLAKY": 1, "PASS": 2}
 
 
-def run_page(summary: Summary, people: object = None) -> Iterator[bytes]:
+def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
     results, metrics = summary.run.results, summary.metrics + summary.computed
     scores = [[metric.scores[result.case.id] for metric in metrics] for result in results]
-    risks = [_risk(own) for own in scores]
-    order = sorted(
-        range(len(results)),
-        key=lambda at: (
-            _ORDER[results[at].verdict],
-            not results[at].case.regression or results[at].passed,
-            -risks[at][1],
-        ),
-    )
+    risks = [next((score.risk for score in own if score.risk is not None), None) for own in scores]
+    order = sorted(range(len(results)), key=lambda at: _urgency(results[at], risks[at], scores[at]))
     unstable = {each.case for metric in summary.metrics if metric.noise for each in metric.noise.unstable}
-    full, length = FullCases(), excerpt_length(2 * len(results))
+    full, length = FullCases(), excerpt_length(len(results))
 
     def row(at: int) -> tuple[Any, ...]:
         result, case = results[at], results[at].case
@@ -43,17 +37,16 @@ def run_page(summary: Summary, people: object = None) -> Iterator[bytes]:
             case.tags,
             case.regression,
             [brief(score) for score in scores[at]],
-            risks[at][0],
+            risks[at],
             case.id in unstable,
             _trials(result),
             full.add(result, scores[at]),
         )
 
-    labels = metric_labels(summary)
     data = {
         "rows": [row(at) for at in order],
         "pending": summary.pending,
-        "metrics": labels,
+        "metrics": metric_labels(summary),
         "judged": len(summary.metrics),
         "gated": summary.run.info.gated,
         "tones": TONES,
@@ -66,7 +59,6 @@ def run_page(summary: Summary, people: object = None) -> Iterator[bytes]:
         info=summary.run.info,
         tone=gates_tone(summary),
         tones=TONES,
-        labels=labels,
         broken=[results[at] for at in order[: summary.failed + summary.flaky]],
         trend=trend(summary),
         distribution=distribution,
@@ -76,13 +68,10 @@ def run_page(summary: Summary, people: object = None) -> Iterator[bytes]:
     return with_lines(page, full.lines)
 
 
-def _risk(scores: list[CaseScore]) -> tuple[float | None, float]:
-    """The first judge's risk, and what to sort by: a judge that gives none is read by its lowest score."""
-    for score in scores:
-        if score.risk is not None:
-            return score.risk, score.risk
-    values = [score.value for score in scores if score.value is not None]
-    return None, (1 - min(values) if values else 0) - 1
+def _urgency(result: CaseResult, risk: float | None, scores: list[CaseScore]) -> tuple[float, ...]:
+    """Failures, regression cases first; then by risk; then, where there is none, by the lowest score."""
+    lowest = min([score.value for score in scores if score.value is not None], default=2)
+    return _ORDER[result.verdict], result.passed or not result.case.regression, -(risk or 0), lowest
 
 
 def _trials(result: CaseResult) -> tuple[int, int] | None:

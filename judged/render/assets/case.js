@@ -1,7 +1,11 @@
 // One case in full, from the lines that page_cases.py writes.
 
-let lines;
-const line = (number) => JSON.parse((lines ??= byId("lines").textContent.split("\n"))[number]);
+const blocks = [...document.querySelectorAll("script[data-first]")];
+
+function line(number) {
+  const block = blocks.findLast(({ dataset }) => dataset.first <= number);
+  return JSON.parse(block.textContent.split("\n")[number - block.dataset.first]);
+}
 
 function readRepeat([score, reason, claims]) {
   const readClaim = ([start, end, verdict, risk, reason, spans]) => ({
@@ -56,7 +60,7 @@ function caseView(number, scores, row) {
   const choices = full.attempts.map((attempt, at) => {
     const retry = at > 0 && attempt.trial === 0;
     const name = retry ? "Retry" : trials ? `Trial ${attempt.trial + 1}` : "First attempt";
-    const outcome = attempt.failures.length ? badge("failed", "bad") : badge("passed", "good");
+    const outcome = attempt.failures.length ? badge("failed", "bad") : badge("passed", row.gated ? "good" : "neutral");
     return { label: [name, " ", outcome], view: () => attemptView(full, attempt) };
   });
   return tabs(choices, full.shown);
@@ -101,7 +105,7 @@ function attemptView(full, attempt) {
     traceView(full, attempt),
   ];
   return el("div.stack", null,
-    attempt.failures.map(failureView),
+    attempt.failures.length > 0 && el("section.notice.bad.stack.tight", null, heading("Failed gates"), attempt.failures.map(failureView)),
     el("div.beside", null,
       el("div.stack", null, story),
       el("section.panel.stack.tight.contexts", { tabindex: 0, "aria-label": "Contexts" },
@@ -112,13 +116,12 @@ function attemptView(full, attempt) {
   );
 }
 
-function failureView({ gate, message, expected, actual, turn }) {
+function failureView([gate, message, expected, actual, turn]) {
   const fact = (name, value) =>
     value != null && el("div", null, el("dt", null, name), el("dd.text", null, el("bdi", null, typeof value === "string" ? value : JSON.stringify(value))));
-  return el("div.notice.bad.failure", null,
-    el("p.text", null, el("b", null, turn ? `Failed in turn ${turn} ` : "Failed "), el("code", null, gate), " ", el("bdi", null, message)),
-    (expected ?? actual) != null && el("dl.facts", null, fact("expected", expected), fact("actual", actual)),
-  );
+  const said = [el("code", null, gate), turn ? ` in turn ${turn}: ` : " ", el("bdi.text", { dir: "ltr" }, message)];
+  if ((expected ?? actual) == null) return el("p.failure", null, said);
+  return el("details.failure", null, el("summary", null, said), el("dl.facts", null, fact("expected", expected), fact("actual", actual)));
 }
 
 function earlierTurn(message, turn) {
@@ -175,22 +178,21 @@ function traceView(full, attempt) {
   const turns = attempt.turns.map(({ reply, latency_s: seconds }, at) => {
     const turn = several ? `Turn ${at + 1}: ` : "";
     const { prompt_tokens: sent, completion_tokens: received } = reply.usage ?? {};
-    const spent = [seconds != null && `${seconds.toFixed(3)} s`, reply.usage && `${sent} + ${received} tokens`].filter(Boolean);
+    const spent = [seconds != null && `${Math.ceil(1000 * seconds).toLocaleString("en")} ms`, reply.usage && `${sent} + ${received} tokens`].filter(Boolean);
     return [
       reply.tool_calls.map((call) => el("details.tool", null,
-        el("summary", null, turn, "called ", el("code", null, call.name)),
+        el("summary.line", null, turn, el("code", null, el("b", null, call.name), `(${JSON.stringify(call.arguments) ?? ""})`.replace("(null)", "()").slice(0, 200))),
         el("pre", null, asText({ arguments: call.arguments, result: call.result })),
       )),
-      folded(`${turn}the whole reply`, reply.data),
-      spent.length > 0 && el("p.muted.small", null, `${turn}took ${spent.join(", ")}`),
+      folded(`${turn}Reply${spent.length ? ` (${spent.join(", ")})` : ""}`, reply.data ?? (spent.length ? reply.text : null)),
     ];
   });
   const parts = [
     turns,
-    Object.entries(full.turnExpects).map(([at, expect]) => folded(`gates of turn ${Number(at) + 1}`, expect)),
-    folded("gates", full.expect),
-    folded("metadata", full.metadata),
-    full.group && el("p.muted.small", null, "group ", el("bdi", null, full.group)),
+    Object.entries(full.turnExpects).map(([at, expect]) => folded(`Gates of turn ${Number(at) + 1}`, expect)),
+    folded("Gates", full.expect),
+    folded("Metadata", full.metadata),
+    full.group && el("p.muted.small", null, "Group ", el("bdi", null, full.group)),
   ].flat(Infinity).filter(Boolean);
-  return parts.length > 0 && el("section.panel.stack.tight", null, heading("Trace"), parts);
+  return parts.length > 0 && el("section.panel.stack.tight", null, heading("Tool calls and trace"), parts);
 }

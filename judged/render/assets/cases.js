@@ -20,6 +20,7 @@ function offer(id, values, label = (value) => value) {
   select.hidden = !counts.size;
 }
 
+const tagNames = (tags) => tags.map((tag) => el("span", null, "#", el("bdi", null, tag)));
 const caseAddress = (id, more) => `#${new URLSearchParams({ case: id, ...more })}`;
 
 // A list gives: rows(), keeps(row), words(row), sorts (a key to sort by, for each name), item(row), head(row),
@@ -55,10 +56,11 @@ function showCases(list) {
       if (control.type === "checkbox") control.checked = parameters.has(control.id);
       else control.value = parameters.get(control.id) ?? "";
     }
+    if (parameters.has("sort")) byId("sort").selectedIndex = 0;
     filter();
   }
 
-  function show(row) {
+  function show(row, claimStart) {
     open = row;
     const at = matching.indexOf(row);
     byId("case-head").replaceChildren(...[list.head(row)].flat(Infinity).filter(Boolean));
@@ -69,6 +71,9 @@ function showCases(list) {
     if (!dialog.open) dialog.showModal();
     byId("case-body").scrollTop = 0;
     if (!document.activeElement.matches("dialog button:enabled")) byId("case-body").focus();
+    const claim = [...dialog.querySelectorAll(".answer .claim")].find(({ dataset }) => dataset.start === String(claimStart));
+    claim?.focus();
+    claim?.click();
     setAddress(list.address(row));
   }
 
@@ -76,7 +81,7 @@ function showCases(list) {
     const parameters = new URLSearchParams(address.slice(1));
     if (list.choose?.(parameters)) setFilters(new URLSearchParams());
     const row = list.rows().find((each) => each.id === parameters.get("case"));
-    if (row) show(row);
+    if (row) show(row, parameters.get("claim"));
     else if (address.includes("=")) {
       setFilters(parameters);
       byId("cases").scrollIntoView();

@@ -7,7 +7,6 @@ const candidates = data.candidates.map((candidate) => ({
   )),
 }));
 const chosen = Object.fromEntries(["candidate", "change", "tag"].map((id) => [id, byId(id)]));
-const CHANGE_ORDER = { broke: 0, turned_flaky: 1 };
 let candidate;
 let openSide = 1;
 
@@ -41,9 +40,8 @@ function sideView(row, side) {
   }
   const select = (claim) => {
     openSide = side;
-    list.show(row);
+    list.show(row, claim.start);
     openSide = 1;
-    byId("case-body").querySelector(`.answer [data-start="${claim.start}"]`).click();
   };
   return el("div.side.stack.tight", null,
     el("p.row.small", null, sideLabel(row, side), claimKey(claims)),
@@ -59,12 +57,15 @@ function deltas(row) {
   ));
 }
 
-const labels = (row) => [row.change && badge(row.change), row.stability && badge(row.stability), el("div.marks", null, row.tags.map((tag) => el("bdi", null, tag)))];
+const labels = (row) => [row.change && badge(row.change), row.stability && badge(row.stability), row.tags.length > 0 && el("div.marks", null, tagNames(row.tags))];
 
 function item(row) {
   return el("article.pair", null,
-    el("div.row", null, el("a.id", { href: address(row) }, el("bdi", null, row.id)), labels(row)),
-    row.question && userText("h3.text.question", row.question),
+    el("div.heading", null,
+      el("a.id", { href: address(row) }, el("bdi", null, row.id)),
+      row.question && userText("h3.text.question", row.question),
+      labels(row),
+    ),
     el("div.beside", null, sideView(row, 0), sideView(row, 1)),
     deltas(row),
   );
@@ -73,7 +74,7 @@ function item(row) {
 function body(row) {
   const choices = [0, 1].map((side) => ({
     label: sideLabel(row, side),
-    view: () => caseView(row.lines[side], scoresOf(row, side), { question: row.question, answer: row.answers[side], failed: row.failed[side] }),
+    view: () => caseView(row.lines[side], scoresOf(row, side), { question: row.question, answer: row.answers[side], failed: row.failed[side], gated: runOf(side).gated }),
   }));
   return tabs(choices, openSide);
 }
@@ -87,8 +88,8 @@ const list = showCases({
   keeps: (row) => (!chosen.change.value || changes(row).includes(chosen.change.value)) && (!chosen.tag.value || row.tags.includes(chosen.tag.value)),
   words: (row) => [row.id, row.question, ...row.answers, ...row.failed, ...row.tags],
   sorts: {
+    "Broken, then largest drop": (row) => (row.change === "broke" ? 0 : 1),
     "Largest drop first": () => 0,
-    "Broken first": (row) => CHANGE_ORDER[row.change] ?? 2,
     "Largest gain first": (row) => -Math.max(-1, ...Object.values(row.scores).map(([, , delta]) => delta ?? -1)),
   },
   item,

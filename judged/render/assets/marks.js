@@ -47,8 +47,7 @@ const markedContext = (text, spans) => marked("p.text", text, spans, (words) => 
 function claimKey(claims) {
   const kinds = ["supported", "unsupported", "contradicted", "no_claim"].map((verdict) => {
     const count = claims.filter((claim) => claim.verdict === verdict).length;
-    const name = spaced(verdict);
-    return count > 0 && el("span", null, el("b", null, count), " ", el(`span.claim.${verdict}.${data.tones[verdict]}`, null, name));
+    return count > 0 && el(`span.${verdict}.${data.tones[verdict]}`, null, `${count} ${spaced(verdict)}`);
   });
   return el("span.row.key.push", null, kinds);
 }

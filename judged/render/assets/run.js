@@ -20,10 +20,10 @@ const valueOr = (score, otherwise) => (typeof score === "number" ? score : other
 
 function marks(row) {
   return [
-    row.regression && el("b", null, "regression"),
+    row.regression && el("span", null, "regression case"),
     row.noisy && el("b", null, "judge unstable"),
     row.trials && el(unsteady(row) ? "b" : "span", null, `${row.trials[0]} of ${row.trials[1]} trials passed`),
-    row.tags.map((tag) => el("bdi", null, tag)),
+    tagNames(row.tags),
   ];
 }
 
@@ -49,12 +49,13 @@ function item(row) {
 
 function body(row) {
   if (row.verdict === NO_VERDICT) return el("p.notice", null, "The run stopped before this case had a verdict. The same command with --resume finishes it.");
-  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at] })), row);
+  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at] })), { ...row, gated: data.gated });
 }
 
 byId("columns").append(
   ...["Verdict", "Case", "Question and answer"].map((name) => el("th", null, name)),
-  ...[...columns, ...(risky ? ["risk"] : [])].map((name) => el("th.number", null, el("span.sentence", null, name))),
+  ...columns.map((name) => el("th.number", null, el("span.sentence", null, name))),
+  risky ? el("th.number.risk", null, "Risk") : "",
 );
 offer("verdict", rows.map((row) => row.verdict));
 offer("tag", rows.flatMap((row) => row.tags).sort());
