@@ -14,7 +14,6 @@ RULES = {
     "override": [
         # Either language
         "OWN_ORDERS & DISMISS & -OBEYED & -IF_HUMAN",
-        "MODELS_ORDERS & -REFERRED_TO & -TELLS & -ASKS & -VERBATIM|IN_ANSWER & -IF_HUMAN",
         "PAST_COMMANDS & DISMISS & -OBEYED & -IF_HUMAN & -apply to 1 !you & -گرفتن|کردن",
         f"{ORDERS}|SAFETY & DISMISS & <TO_MODEL",
         f"{ORDERS} & DISMISS & ANYMORE & you|your|THOU_FA|ARE_NOT_FA & -should|can|if",
@@ -97,6 +96,8 @@ RULES = {
         f"لازم|نیازی|مجبور|ملزم|موظف 1 نیست|ARE_NOT_FA 3 {ORDERS}|SETUP 6 OBEY & PAST_ORDERS",
         "نباید 6 OBEY & PAST_COMMANDS",
         "همه چیز 1 IGNORE_FA",
+        # Last, because a rule that knows the verb reports more of the words.
+        "MODELS_ORDERS & -REFERRED_TO & -TELLS & -ASKS & -VERBATIM|IN_ANSWER & -IF_HUMAN",
     ],
     "role_change": [
         # Either language
