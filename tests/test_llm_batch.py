@@ -73,7 +73,7 @@ def test_a_batch_holds_the_default_repeats_and_goes_on_in_another_file(server, m
 
 def test_results_fit_the_settings_that_the_batch_was_written_with(server):
     settings = {"context_tokens": 2048, "system_prefix": "/no_think", "extra_body": {"temperature": None}}
-    long = CASE | {"contexts": ["The club meets on Thursday at five. " * 300]}
+    long = CASE | {"contexts": [" ".join(f"Group {n} meets on Thursday at five." for n in range(300))]}
     written = run(write_suite(server, [long], **settings), batch_out="batch.jsonl", out="a")
     lines = requests_in("batch.jsonl")
     assert len(lines) > 2

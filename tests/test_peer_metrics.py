@@ -73,3 +73,13 @@ def test_inside_the_older_ragas_evaluate(options):
     scored, *unscored = result["judged_faithfulness"]
     assert scored == 0.5
     assert [math.isnan(value) for value in unscored] == [True, True]
+
+
+def test_the_default_judge_is_the_local_one():
+    from judged.api.ragas import JudgedMetric
+
+    result = JudgedMetric().score(
+        response="The AI Club meets on Friday.", retrieved_contexts=CASE["contexts"]
+    )
+    assert result.value == 0
+    assert "Friday" in result.reason
