@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from judged.analysis.comparison import _sides as sides_of
+from judged.analysis.comparison import sides_of
 from judged.analysis.comparison_advice import count, listing
 from judged.analysis.pairing import pair_cases
 from judged.records.errors import InputError
@@ -84,16 +84,26 @@ def pool_of_table(source: Any, systems: Sequence[str], mapping: Mapping[str, str
         columns = list(systems) or _answer_columns(table, free, mapping.get("answer"))
         names = [_ANSWER_WORD.sub("", column).strip(" _-.:()") for column in columns]
         names = names if min(map(len, names)) > 1 and len(set(names)) == len(names) else columns
-        answers = {
-            name: dict(enumerate(_read(table, {**mapping, "answer": column})))
+        own = [
+            _own_contexts(name, free) | {"answer": column}
             for name, column in zip(names, columns, strict=True)
+        ]
+        answers = {
+            name: dict(enumerate(_read(table, {**mapping, **each})))
+            for name, each in zip(names, own, strict=True)
         }
-        unused = [f"'{column}'" for column in free if key(column) not in map(key, columns)]
+        used = {key(column) for each in own for column in each.values()}
+        unused = [f"'{column}'" for column in free if key(column) not in used]
     cases = _shared(list(answers.values()))
     notes = _left_out(max(map(len, answers.values())) - len(cases))
     if unused and not systems:
         notes.append(f"Not taken for answers: {listing(unused)}. Choose the columns with --system COLUMN.")
     return Pool([System(name) for name in answers], cases, {}, notes)
+
+
+def _own_contexts(system: str, columns: Sequence[str]) -> dict[str, str]:
+    spelt = [each for word in ("context", "contexts") for each in (key(system) + word, word + key(system))]
+    return next(({"contexts": column} for column in columns if key(column) in spelt), {})
 
 
 def _answer_columns(table: Table, free: Sequence[str], mapped: str | None) -> list[str]:

@@ -8,10 +8,10 @@ from itertools import combinations
 from statistics import fmean
 
 from judged.analysis.comparison_records import Rank
+from judged.analysis.preferences import ranks
 from judged.records.ratings import Mode, Rating, Ratings, Scale
 from judged.stats.intervals import Interval, mean_interval
 from judged.stats.paired import Differences, sign_test, win_rate
-from judged.stats.ranking import bradley_terry
 from judged.stats.raters import Units, alpha_interval, equal_share, holm, nominal_alpha
 from judged.stats.variance import interval_alpha
 
@@ -167,12 +167,4 @@ def _difference(leads: list[float], scale: Scale) -> Interval:
     low, high = sample.bounds()
     return stretched(
         Interval(float(sample.mean), float(low), float(high), len(leads)), (0, scale[1] - scale[0])
-    )
-
-
-def ranks(games: Sequence[tuple[str, str, float]]) -> tuple[Rank, ...]:
-    strengths = bradley_terry(games) if games else {}
-    return tuple(
-        Rank(name=name, rank=1 + sum(other > own + 1e-6 for other in strengths.values()), strength=own)
-        for name, own in strengths.items()
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from judged.analysis.calibration import Settings, calibrate_runs
 from judged.analysis.calibration_labels import labels_of_columns, labels_of_pages, labels_of_table
 from judged.analysis.calibration_records import Calibration
-from judged.analysis.comparison import _sides as sides_of
+from judged.analysis.comparison import sides_of
 from judged.analysis.rating_files import read_ratings
 from judged.analysis.rating_values import read_scale
 from judged.api.people import Viewed, comparison_at, document_of, rewrite_reports, runs_of

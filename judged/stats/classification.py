@@ -64,7 +64,7 @@ def auroc(truth: ArrayLike, scores: ArrayLike, groups: Groups = None) -> Interva
     """The chance that a yes outscores a no, where a tie counts half.
 
     The interval is Newcombe's score interval, which keeps a width at 1. It is widened where DeLong's
-    variance, summed by group, is larger than the one that it assumes.
+    variance, summed by group, exceeds the one that it assumes or the one without groups.
     """
     is_yes, values = np.asarray(truth, dtype=bool), np.asarray(scores, dtype=float)
     yes, no = values[is_yes], values[~is_yes]
@@ -78,7 +78,8 @@ def auroc(truth: ArrayLike, scores: ArrayLike, groups: Groups = None) -> Interva
         shape = (1 - at) / (2 - at) + at / (1 + at)
         return at * (1 - at) * (1 + (len(values) / 2 - 1) * shape) / (len(yes) * len(no))
 
-    widening = max(1.0, measured / assumed(np.array(area))) if 0 < area < 1 else 1.0
+    least = min(float(assumed(np.array(area))), float(np.square(influence).sum()))
+    widening = max(1.0, measured / least) if least else 1.0
     areas = np.append(np.linspace(0, 1, 10_001), area)
     plausible = areas[(areas - area) ** 2 <= Z**2 * widening * assumed(areas)]
     return Interval(area, float(plausible.min()), float(plausible.max()), len(values))

@@ -1,0 +1,141 @@
+"""`judged ratings`: a page's files and plain tables, against independent computations."""
+
+import shutil
+from pathlib import Path
+
+import evalica
+import numpy as np
+import pandas as pd
+import pytest
+from rated_runs import fill_in, qualities, scored_run
+from scipy.stats import binomtest
+from statsmodels.stats.multitest import multipletests
+
+import judged
+
+
+@pytest.fixture
+def made():
+    runs = scored_run("old", qualities(12, 1)[0]), scored_run("new", qualities(12, 2, 1)[0])
+    return judged.rate(*runs, out="blind")
+
+
+def table(*lines):
+    Path("table.csv").write_text("\n".join(lines), encoding="utf-8")
+    return "table.csv"
+
+
+def test_a_plain_table_agrees_with_pandas_scipy_and_evalica():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "item": item,
+            "system": system,
+            "rater": rater,
+            "rating": np.clip(base + random.integers(-1, 2), 1, 5),
+        }
+        for item in range(40)
+        for system, top in [("x", 6), ("y", 5), ("z", 4)]
+        for base in [random.integers(1, top)]
+        for rater in "abc"
+        if random.random() < 0.7
+    )
+    found = judged.ratings(frame).summary.criteria["overall"]
+    means = frame.pivot_table("rating", "item", "system")
+    for system, mean in found.means.items():
+        assert (mean.value, mean.n) == (pytest.approx(means[system].mean()), means[system].count())
+        assert 1.9 < (mean.high - mean.low) / 2 / means[system].sem() < 2.6
+    for pair in found.pairs:
+        lead = (means[pair.a] - means[pair.b]).dropna().round(9)
+        assert (pair.wins, pair.ties, pair.losses) == ((lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum())
+        assert pair.difference.value == pytest.approx(lead.mean())
+        assert pair.p == pytest.approx(binomtest(pair.wins, pair.wins + pair.losses).pvalue)
+    adjusted = multipletests([pair.p for pair in found.pairs], method="holm")[1]
+    assert [pair.p_adjusted for pair in found.pairs] == pytest.approx(adjusted)
+    assert [rank.name for rank in found.ranking] == ["x", "y", "z"]
+    by_rater = frame.pivot_table("rating", "rater", ["item", "system"])
+    alpha = found.agreement.alpha
+    assert alpha.value == pytest.approx(evalica.alpha(by_rater, distance="interval").alpha)
+    assert alpha.value - 0.2 < alpha.low < alpha.value < alpha.high < 1
+
+
+def test_choices_count_either_way_round_and_the_item_is_the_unit():
+    rows = ["1,x,y,ann,model_a", "1,y,x,bob,B", "1,x,y,cy,y", "2,x,y,ann,tie", "2,x,y,bob,tie", "3,y,x,ann,A"]
+    found = judged.ratings(table("item,model_a,model_b,rater,winner", *rows)).summary.criteria["overall"]
+    [pair] = found.pairs
+    assert (pair.wins, pair.ties, pair.losses) == (1, 1, 1)
+    expected = evalica.alpha(pd.DataFrame([[1, 0.5], [1, 0.5], [0, None]]), distance="nominal").alpha
+    assert found.agreement.alpha.value == pytest.approx(expected)
+
+
+def test_ratings_are_read_as_people_type_them():
+    lines = ["Item;System;Rater;Rating", "1;x;ann;۴", "2;x;ann;3,5", "3;x;ann;N/A", "4;x;ann;", "5;x;ann;4.5"]
+    summary = judged.ratings(table(*lines)).summary
+    mean = summary.criteria["overall"].means["x"]
+    assert (mean.value, mean.n, summary.scale) == (4, 3, (1, 5))
+    assert "--scale" in summary.notes[0]
+    assert judged.ratings("table.csv", scale="0-10").summary.scale == (0, 10)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["1,x,ann,4", "2,x,ann,great"], "table.csv:3: 'great' is not a rating"),
+        (["1,x,ann,4", "1,x,ann,2"], "table.csv:3: 'ann' has rated item '1'"),
+        (["1,x,ann,44"], "table.csv:2: 44 is not on the scale"),
+        ([",x,ann,4"], "under 'item' is empty"),
+        (["1,x,ann,"], "nothing is rated yet"),
+    ],
+)
+def test_a_bad_row_is_named(rows, message):
+    with pytest.raises(judged.InputError, match=message):
+        judged.ratings(table("item,system,rater,rating", *rows), scale="1-5")
+
+
+def test_unfinished_files_count_and_repeated_ones_count_once(made):
+    ann, bob = fill_in(made.page, "ann"), fill_in(made.page, "bob", only=range(6))
+    early, idle = (
+        fill_in(made.page, "ann", only=range(4), file="early.csv"),
+        fill_in(made.page, "cy", only=()),
+    )
+    result = judged.ratings(early, ann, bob, bob, shutil.copy(ann, "ann (1).csv"), idle)
+    assert [(rater.name, rater.ratings) for rater in result.summary.raters] == [("ann", 12), ("bob", 5)]
+    assert result.summary.criteria == judged.ratings(ann, bob).summary.criteria
+    for said in (
+        "bob.csv is given twice",
+        "ann (1).csv is the same",
+        "early.csv is an earlier",
+        "cy.csv holds no",
+    ):
+        assert said in repr(result)
+    assert "replace the stored ratings of bob" in repr(judged.ratings(ann))
+
+
+def test_two_files_of_one_rater_that_differ_are_refused(made):
+    files = [fill_in(made.page, "ann", lambda _, side=side: side, file=f"{side}.csv") for side in "AB"]
+    with pytest.raises(judged.InputError, match="both by 'ann' and differ"):
+        judged.ratings(*files)
+
+
+def test_a_file_from_another_page_is_named(made, cli):
+    ann, bob = fill_in(made.page, "ann"), fill_in(judged.rate("old", "new").page, "bob")
+    done = cli("ratings", ann, bob)
+    assert done.returncode == 2
+    assert "bob.csv is from another page" in done.stderr
+    with pytest.raises(judged.InputError, match=r"bob\.csv is from another page"):
+        judged.ratings(bob, key=made.key_file)
+
+
+def test_the_key_is_found_in_the_home_or_nearby_and_the_runs_may_be_gone(made):
+    file = fill_in(made.page, "ann")
+    expected = judged.ratings(file).summary.criteria
+    Path("far").mkdir()
+    shutil.move("blind", "far/away")
+    assert judged.ratings(file).summary.criteria == expected
+    for gone in (".judged", "old", "new"):
+        shutil.rmtree(gone)
+    with pytest.raises(judged.InputError, match="--key"):
+        judged.ratings(file)
+    summary = judged.ratings(shutil.move(file, "far")).summary
+    assert summary.criteria == expected
+    assert "nothing is stored" in summary.notes[0]
