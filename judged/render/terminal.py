@@ -157,6 +157,8 @@ def _riskiest(summary: Summary) -> Iterator[RenderableType]:
         yield Text.assemble(
             "  ", plain(f"{case} ({claim.verdict}{risk})", "magenta", 120), " ", plain(claim.text, limit=200)
         )
+        if claim.reason:
+            yield Text.assemble("      ", plain(claim.reason, "dim", 200))
 
 
 def _footer(summary: Summary) -> Iterator[RenderableType]:
