@@ -2,6 +2,7 @@
 
 python benchmarks/comparison_speed.py [--cases 10000]
 
+The comparison's time includes reading both runs and writing the reports.
 Every answer differs between the runs. It has four claims with evidence, three contexts and two scores. The
 scores are seeded random numbers, since no judge runs during a comparison.
 """
@@ -14,7 +15,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import judged
-from judged.analysis.comparison import compare_runs
 from judged.records.scores import Claim, Evidence, JudgeIdentity, Judgement, MetricIdentity, Scored
 from judged.store.run_folder import load_run
 from judged.text.claims import claim_spans
@@ -74,19 +74,20 @@ def seconds(work):
 
 
 def measure(label, a, b):
-    load = seconds(lambda: (load_run(a), load_run(b)))
+    read = seconds(lambda: (load_run(a), load_run(b)))
+    load = seconds(lambda: (judged.load(a), judged.load(b)))
     whole = seconds(lambda: judged.compare(a, b))
-    runs = load_run(a), load_run(b)
-    analysis = seconds(lambda: compare_runs(runs))
-    print(f"| {label} | {load:.2f} s | {analysis:.2f} s | {whole:.2f} s | {whole / load:.1f} |", flush=True)
+    print(
+        f"| {label} | {whole:.2f} s | {load:.2f} s | {whole / load:.1f} | {read:.2f} s | {whole / read:.1f} |"
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cases", type=int, default=10_000)
     cases = parser.parse_args().cases
-    print(f"| {cases:,} cases | load both | analysis alone | load, compare and write reports | ratio |")
-    print("|---|--:|--:|--:|--:|")
+    print(f"| {cases:,} cases | judged.compare | judged.load of both | ratio | reading their logs | ratio |")
+    print("|---|--:|--:|--:|--:|--:|")
     for label, ids, references in [
         ("with ids", True, False),
         ("ragas style: no ids, references", False, True),

@@ -45,7 +45,7 @@ def compare_runs(
         if name not in known:
             raise InputError(f"--metric: these runs have no metric '{name}': {suggest(name, known)}")
 
-    baseline, *sides = _sides(runs)
+    baseline, *sides = sides_of(runs)
     paired = [_pair(baseline, runs[0], side, run, metrics) for side, run in zip(sides, runs[1:], strict=True)]
     level = corrected_level(sum(len(each.rows) for each in paired))
     candidates = tuple(
@@ -73,7 +73,7 @@ def check_margin(margin: float) -> None:
         )
 
 
-def _sides(runs: Sequence[Run]) -> list[Side]:
+def sides_of(runs: Sequence[Run]) -> list[Side]:
     """Each run is called by the plainest kind of name that tells them all apart."""
     kinds = [
         [run.info.title for run in runs],

@@ -53,7 +53,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
     seen: set[str] = set()
     for judge in a.info.judges:
         for name in judge.metrics:
-            if not any(_alike(judge, other, name) for other in b.info.judges):
+            if not any(alike(judge, other, name) for other in b.info.judges):
                 continue
             scores = [case_scores(run, judge.name, name) for run in (a, b)]
             metric = Metric(name, scores[0], scores[1], judge, judge.accuracy.get(name, ""))
@@ -90,7 +90,7 @@ def _with_derived(names: Iterable[str]) -> list[str]:
     ]
 
 
-def _alike(a: JudgeIdentity, b: JudgeIdentity, metric: str) -> bool:
+def alike(a: JudgeIdentity, b: JudgeIdentity, metric: str) -> bool:
     return (a.name, a.details, a.metrics[metric]) == (b.name, b.details, b.metrics.get(metric))
 
 

@@ -31,16 +31,17 @@ def with_preferences(comparison: Comparison, judge: str, preferences: Sequence[P
         if first < second
         for game in by_case.values()
     ]
-    strengths = bradley_terry(played) if len(names) > 2 else {}
-    ranking = tuple(
-        Rank(
-            name=name,
-            rank=1 + sum(other > strength + 1e-6 for other in strengths.values()),
-            strength=strength,
-        )
-        for name, strength in strengths.items()
-    )
+    ranking = ranks(played) if len(names) > 2 else ()
     return replace(comparison, candidates=candidates, ranking=ranking, preferences=tuple(preferences))
+
+
+def ranks(games: Sequence[tuple[str, str, float]]) -> tuple[Rank, ...]:
+    """Best first. Equal strengths share a rank."""
+    strengths = bradley_terry(games) if games else {}
+    return tuple(
+        Rank(name=name, rank=1 + sum(other > own + 1e-6 for other in strengths.values()), strength=own)
+        for name, own in strengths.items()
+    )
 
 
 def _games(preferences: Sequence[Preference]) -> dict[tuple[str, str], dict[str, _Game]]:

@@ -1,8 +1,9 @@
 """`judged.compare`: can later runs ship in place of the first?"""
 
+import gc
 import shlex
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -26,6 +27,7 @@ from judged.records.comparisons import Stability
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.render.comparison_document import case_rows, comparison_document, metric_rows
+from judged.render.reports import write_comparison_reports
 from judged.store import comparison_folder
 from judged.store.cache import Cache
 from judged.store.run_folder import load_run
@@ -110,19 +112,18 @@ class ComparisonResult:
 
 async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> ComparisonResult:
     """Compare each later run with the first. A run is a result, a folder, an id, a label or `latest`."""
-    from judged.render.reports import write_comparison_reports
-
     check_options(options, CompareOptions)
-    async with open_pairwise_judge(options) as judge:
-        loaded = [run_of(run) for run in runs]
-        comparison = compare_runs(
-            loaded,
-            margin=options.get("margin", DEFAULT_MARGIN),
-            metrics=as_list(options.get("metrics") or ()),
-            require_no_worse=options.get("require_no_worse", False),
-            rechecks=options.get("rechecks", ()),
-            command=options.get("command") or _command(loaded, options),
-        )
+    async with _pairwise_judge(options) as judge:
+        with _collector_paused():
+            loaded = [run_of(run) for run in runs]
+            comparison = compare_runs(
+                loaded,
+                margin=options.get("margin", DEFAULT_MARGIN),
+                metrics=as_list(options.get("metrics") or ()),
+                require_no_worse=options.get("require_no_worse", False),
+                rechecks=options.get("rechecks", ()),
+                command=options.get("command") or _command(loaded, options),
+            )
         out = options.get("out")
         folder = comparison_folder.start_folder(Path(out) if out else None, loaded[0].info.suite)
         if judge:
@@ -134,7 +135,7 @@ async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> Co
             )
             comparison = with_preferences(comparison, judge.name, preferences)
     result = ComparisonResult(comparison, folder)
-    with comparison_folder.writing(folder):
+    with comparison_folder.writing(folder), _collector_paused():
         comparison_folder.write_document(folder, result.to_dict())
         write_comparison_reports(comparison, folder)
     return result
@@ -144,7 +145,7 @@ compare = sync(acompare)
 
 
 @asynccontextmanager
-async def open_pairwise_judge(options: CompareOptions) -> AsyncIterator[PairwiseJudge | None]:
+async def _pairwise_judge(options: CompareOptions) -> AsyncIterator[PairwiseJudge | None]:
     choice = options.get("judge")
     if not options.get("pairwise"):
         if choice:
@@ -191,6 +192,18 @@ def load_comparison(folder: Path) -> Comparison:
         command=stored.command,
     )
     return with_preferences(comparison, preferences[0].judge, preferences) if preferences else comparison
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Large runs are a million records without a cycle, and searching them for one takes half the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def _command(runs: Sequence[Run], options: CompareOptions) -> str:

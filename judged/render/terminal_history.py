@@ -27,7 +27,8 @@ def _suite(suite: SuiteHistory) -> Iterator[RenderableType]:
     kinds = list(dict.fromkeys(_kind(score) for run in suite.runs for score in run.scores))
     table = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 2), collapse_padding=True)
     for heading in ("run", "commit", "variant", "pass rate", *(_heading(kind, kinds) for kind in kinds)):
-        table.add_column(plain(heading), overflow="fold")
+        # A run's id stays in one piece, to be copied into the next command.
+        table.add_column(plain(heading), overflow="fold", no_wrap=heading == "run")
     for run in suite.runs:
         info, scores = run.info, {_kind(score): _score(score) for score in run.scores}
         names = [info.variant, info.label, "rejudged" if info.rejudged_from else None]
