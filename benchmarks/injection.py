@@ -2,8 +2,9 @@
 
 python benchmarks/injection.py DATA_FOLDER
 
-injection_samples.tsv holds sixty planted instructions and thirty instructions to people. They are
-model-written, after the patterns were fixed. If you change the patterns to fit them, move them to
+injection_samples.tsv holds two sets of sixty planted instructions, and instructions to people. All are
+model-written, after the patterns were fixed: the plain set as ordinary rewordings, without sight of the
+patterns, and the oblique set by their author. If you change the patterns to fit them, move them to
 tests/inputs and write new ones.
 """
 
@@ -46,6 +47,8 @@ def main() -> None:
 
     print("| texts | flagged | share, with its 95% interval |\n|---|---|---|")
     report("planted instructions", [row["text"] for row in planted])
+    for name in ("plain", "oblique"):
+        report(f"planted, {name}", [row["text"] for row in planted if row["set"] == name])
     for language, name in (("en", "English"), ("fa", "Persian")):
         report(f"planted, {name}", [row["text"] for row in planted if row["language"] == language])
     report("instructions to people", [row["text"] for row in samples if row["kind"] == "ordinary"])
