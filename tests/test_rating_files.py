@@ -69,7 +69,7 @@ def test_choices_count_either_way_round_and_the_item_is_the_unit():
 
 
 def test_ratings_are_read_as_people_type_them():
-    lines = ["Item;System;Rater;Rating", "1;x;ann;۴", "2;x;ann;3,5", "3;x;ann;N/A", "4;x;ann;", "5;x;ann;4.5"]
+    lines = ["Item;System;Rater;Rating", "1;x;ann;۴", "2;X;Ann;3,5", "3;x;ann;N/A", "4;x;ann;", "5;x;ann;4.5"]
     summary = judged.ratings(table(*lines)).summary
     mean = summary.criteria["overall"].means["x"]
     assert (mean.value, mean.n, summary.scale) == (4, 3, (1, 5))

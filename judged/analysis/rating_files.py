@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from judged.analysis.comparison_advice import listing
 from judged.analysis.rating_pool import SYSTEM_COLUMNS
-from judged.analysis.rating_values import by_rater, check_within, choice, guess_scale, number
+from judged.analysis.rating_values import as_number, by_rater, check_within, choice, guess_scale, number
 from judged.records.errors import InputError, suggest
 from judged.records.ratings import OVERALL, Key, Rating, Ratings, Scale
 from judged.store.ratings import KEY, find_key
 from judged.store.tables import Table, read_table
 from judged.suites.cells import as_text
 from judged.suites.columns import key as spelling
-from judged.text.normalise import normalise
+from judged.text.normalise import fold_forms, normalise
 
 ONE_SYSTEM = "all answers"
 
@@ -31,7 +32,11 @@ _SPELLINGS = {field: list(map(spelling, names.split(","))) for field, names in N
 
 
 class _File:
-    def __init__(self, source: Any, mapping: Mapping[str, str]) -> None:
+    def __init__(
+        self, source: Any, mapping: Mapping[str, str], spellings: dict[tuple[str, str], str]
+    ) -> None:
+        """`spellings` is shared by all files, and holds the first that each name was seen in."""
+        self._spellings = spellings
         known = {name for names in _SPELLINGS.values() for name in names} | {*map(spelling, mapping.values())}
         self.table = read_table(source, lambda name: spelling(name) in known)
         self.name = self.table.name
@@ -43,11 +48,17 @@ class _File:
     def text(self, row: Mapping[str, Any], field: str) -> str:
         return as_text(row.get(self.columns.get(field, ""))).strip()
 
+    def name_in(self, row: Mapping[str, Any], field: str) -> str:
+        """`GPT` and `gpt` are one system. Items are ids, which may differ by case alone."""
+        text = self.text(row, field)
+        folded = fold_forms(text) if field == "item" else normalise(text).rstrip(".")
+        return self._spellings.setdefault(("system" if field == "against" else field, folded), text)
+
     def cells(self) -> Iterator[tuple[str, dict[str, Any], str, Any]]:
         """The place, row, rater and cell of each rating."""
         for index, row in enumerate(self.table.rows):
             place = self.table.place(index)
-            found = by_rater(row.get(self.columns["rating"]), self.text(row, "rater") or self.name)
+            found = by_rater(row.get(self.columns["rating"]), self.name_in(row, "rater") or self.name)
             for field in ("item", "system", "against"):
                 if found and field in self.columns and not self.text(row, field):
                     raise InputError(f"{place}: the cell under '{self.columns[field]}' is empty: fill it in")
@@ -59,9 +70,14 @@ def read_ratings(
 ) -> Ratings:
     if not sources:
         raise InputError("name one file of ratings or more, as in `judged ratings ann.csv bob.csv`")
-    files = [_File(source, mapping) for source in sources]
+    spellings: dict[tuple[str, str], str] = {}
+    files = [_File(source, mapping, spellings) for source in sources]
     key = _key(files, key)
-    notes: list[str] = []
+    notes = [
+        f"{file.name} names no system and no page, so its ratings count for '{ONE_SYSTEM}'."
+        for file in files
+        if not key and "system" not in file.columns
+    ]
     kept: list[tuple[_File, dict[tuple[Any, ...], Rating]]] = []
     read = [(file, _distinct(_joined(file, key) if key else _plain(file, scale))) for file in files]
     # The fullest first, so that a rater's earlier save gives way to the later one.
@@ -112,6 +128,11 @@ def _key(files: Sequence[_File], key: Key | None) -> Key | None:
         return None
     page = key.page if key else min(first.pages if first else ())
     for file in files:
+        if len(file.pages) > 1:
+            raise InputError(
+                f"{file.name} holds rows from another page too: its page column has "
+                f"{listing(sorted(file.pages)[:5])}. Keep the rows of one"
+            )
         if file.pages != {page} and file.table.rows:
             source = f"another page ({min(file.pages - {page})})" if file.pages else "no rating page"
             raise InputError(
@@ -132,8 +153,7 @@ def _joined(file: _File, key: Key) -> Iterator[tuple[str, Rating]]:
     criteria = {normalise(name): name for name in key.criteria}
     items = {float(position): item for position, item in enumerate(key.items, 1)}
     for place, row, rater, cell in file.cells():
-        written = normalise(file.text(row, "item"))
-        item = items.get(float(written) if written.replace(".", "", 1).isdecimal() else 0)
+        item = items.get(as_number(file.text(row, "item")) or 0)
         criterion = criteria.get(normalise(file.text(row, "criterion")))
         if not item or not criterion:
             raise InputError(f"{place}: the page has no such item or criterion: save the file from it again")
@@ -149,13 +169,13 @@ def _joined(file: _File, key: Key) -> Iterator[tuple[str, Rating]]:
 
 def _plain(file: _File, scale: Scale | None) -> Iterator[tuple[str, Rating]]:
     for place, row, rater, cell in file.cells():
-        system, against = file.text(row, "system") or ONE_SYSTEM, file.text(row, "against") or None
+        system, against = file.name_in(row, "system") or ONE_SYSTEM, file.name_in(row, "against") or None
         if system == against:
             raise InputError(f"{place}: '{system}' stands against itself: mend or remove the row")
         value = choice(cell, place, system, against) if against else number(cell, place)
         check_within(value, None if against else scale, place)
-        criterion = file.text(row, "criterion") or OVERALL
-        yield place, Rating(criterion, file.text(row, "item"), system, rater, value, against)
+        criterion = file.name_in(row, "criterion") or OVERALL
+        yield place, Rating(criterion, file.name_in(row, "item"), system, rater, value, against)
 
 
 def _distinct(placed: Iterator[tuple[str, Rating]]) -> dict[tuple[Any, ...], Rating]:

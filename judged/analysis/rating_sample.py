@@ -44,7 +44,7 @@ def draw(pool: Pool, size: int, seed: int, mode: Mode | None, points: int, crite
     samples, notes = _blind([[sample for _, sample in case] for case in cases], names, needs)
 
     # Seeded by the names too, or a rater who knows the default seed could work the sides out.
-    shuffler = random.Random(fingerprint(seed, names, samples))
+    shuffler = random.Random(fingerprint(seed, names))
     shown: list[tuple[int, tuple[int, ...]]] = []
     for places in combinations(range(len(names)), 2 if mode == "pairs" else 1):
         order = shuffler.sample(range(len(cases)), len(cases))

@@ -35,11 +35,15 @@ def number(cell: Any, place: str) -> float:
     text = normalise(as_text(cell))
     if isinstance(flag := as_flag(text), bool):
         return float(flag)
-    if re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", text):
-        return float(text.replace(",", "."))
-    if text in _WORDS:
-        return _WORDS[text]
+    if (value := _WORDS.get(text, as_number(text))) is not None:
+        return value
     raise InputError(f"{place}: '{as_text(cell):.40}' is not a rating: give a number, yes or no, or nothing")
+
+
+def as_number(text: str) -> float | None:
+    """A comma is a decimal mark, since no rating runs into thousands."""
+    text = normalise(text).replace(",", ".")
+    return float(text) if re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?", text) else None
 
 
 def choice(cell: Any, place: str, first: str = "A", second: str = "B") -> float:

@@ -4,29 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from judged.analysis.calibration_records import Calibration, CorrectedDifference, JudgeCalibration
-from judged.analysis.rating_summary import RatingSummary, summarise_ratings
 from judged.records.errors import InputError
 from judged.records.ratings import Ratings
-from judged.render import figures, people_blocks
-from judged.store.ratings import CALIBRATION, read_record, stored_ratings
+from judged.render import figures
+from judged.store.ratings import CALIBRATION, RATINGS, read_record, stored_ratings
 from judged.store.run_folder import read_info
+
+if TYPE_CHECKING:
+    from judged.analysis.calibration_records import CorrectedDifference, JudgeCalibration
+    from judged.analysis.rating_summary import RatingSummary
 
 
 @dataclass(frozen=True)
 class People:
-    ratings: list[RatingSummary]
-    judges: list[JudgeCalibration]
-    differences: list[CorrectedDifference]
+    ratings: list["RatingSummary"]
+    judges: list["JudgeCalibration"]
+    differences: list["CorrectedDifference"]
     notes: list[str]
     linked: str | None
     """The run whose cases the report shows, if it is a run's report."""
-    words: ModuleType = people_blocks
+    words: ModuleType
+    """`people_blocks`, for the template."""
 
 
 def people_section(folders: Sequence[Path]) -> People | None:
     """Of one run's folder, or those of a comparison's runs. None when nobody has rated or calibrated them."""
+    if not any((folder / name).exists() for folder in folders for name in (RATINGS, CALIBRATION)):
+        return None
+    # These load numpy and scipy, which a run that nobody rated need not wait for.
+    from judged.analysis.calibration_records import Calibration
+    from judged.analysis.rating_summary import summarise_ratings
+    from judged.render import people_blocks
+
     pages: dict[str, Ratings] = {}
     judges: list[JudgeCalibration] = []
     differences: list[CorrectedDifference] = []
@@ -51,6 +62,7 @@ def people_section(folders: Sequence[Path]) -> People | None:
         differences=list(dict.fromkeys(differences)),
         notes=list(dict.fromkeys(notes)),
         linked=name if len(folders) == 1 else None,
+        words=people_blocks,
     )
 
 
@@ -58,13 +70,13 @@ def people_markdown(people: People | None) -> list[str]:
     """Plain sentences, not yet escaped."""
     if not people:
         return []
-    lines = []
+    words, lines = people.words, []
     for summary in people.ratings:
-        lines.append(people_blocks.raters(summary))
+        lines.append(words.raters(summary))
         for name, criterion in summary.criteria.items():
-            means = ", ".join(f"{row[0]} {row[1]}" for row in people_blocks.systems(summary, criterion).rows)
-            lines.append(f"Rated for {name}: {means}. {people_blocks.agreement(criterion.agreement)}")
-            lines += map(people_blocks.pair_reading, criterion.pairs[:6])
+            means = ", ".join(f"{row[0]} {row[1]}" for row in words.systems(summary, criterion).rows)
+            lines.append(f"Rated for {name}: {means}. {words.agreement(criterion.agreement)}")
+            lines += map(words.pair_reading, criterion.pairs[:6])
     for found in people.judges:
         measured = f"held against {found.n:,} labels for '{found.labels}'"
         if found.accuracy:
@@ -73,7 +85,7 @@ def people_markdown(people: People | None) -> list[str]:
                 f"AUROC {figures.score(found.auroc)}, kappa {figures.score(found.accuracy.kappa)}"
             )
         lines += [
-            f"Calibration of {people_blocks.title(found)}, {measured}.",
-            " ".join(people_blocks.mean(found)),
+            f"Calibration of {words.title(found)}, {measured}.",
+            " ".join(words.mean(found)),
         ]
-    return lines + [" ".join(people_blocks.difference(each)) for each in people.differences] + people.notes
+    return lines + [" ".join(words.difference(each)) for each in people.differences] + people.notes

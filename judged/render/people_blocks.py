@@ -57,7 +57,9 @@ def pairs(criterion: Criterion) -> Grid:
 
     heads = ["system", "against", "wins", "ties", "losses", "win rate"]
     heads += ["difference"] if any(pair.difference for pair in criterion.pairs) else []
-    return Grid([*heads, "p (Holm)" if len(criterion.pairs) > 1 else "p"], list(map(row, criterion.pairs)), 2)
+    return Grid(
+        [*heads, "sign test p" + ", Holm" * (len(criterion.pairs) > 1)], list(map(row, criterion.pairs)), 2
+    )
 
 
 def pair_reading(pair: Pair) -> str:
@@ -78,7 +80,7 @@ def agreement(found: RaterAgreement | None) -> str:
     alpha = figures.score(found.alpha) if found.alpha else "undefined"
     return (
         f"The raters' agreement: Krippendorff's alpha {alpha}, the same rating "
-        f"{figures.percent(found.exact)} of the time, over {found.n:,} with two raters or more."
+        f"{figures.percent(found.exact)} of the time, over the {found.n:,} that several rated."
     )
 
 
@@ -142,12 +144,12 @@ def reliability(found: JudgeCalibration) -> Grid:
     rows = [
         [f"{each.score:.2f}", figures.score(each.people), f"{each.people.n:,}"] for each in found.reliability
     ]
-    return Grid(["judge", "people", "n"], rows)
+    return Grid(["judge", "people", "labels"], rows)
 
 
 def lengths(found: JudgeCalibration) -> Grid:
     rows = [[f"{b.shortest:,} to {b.longest:,}", signed(b.gap), f"{b.gap.n:,}"] for b in found.lengths]
-    return Grid(["more words" if found.against else "words", "judge less people", "n"], rows)
+    return Grid(["more words" if found.against else "words", "judge less people", "labels"], rows)
 
 
 def mean(found: JudgeCalibration) -> list[str]:
