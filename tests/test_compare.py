@@ -156,6 +156,7 @@ def test_with_no_gate_and_no_score_nothing_is_shown():
     a, b = run("a", ["Yes."] * 200, "none"), run("b", ["No."] * 200, "none")
     result = judged.compare(a, b, require_no_worse=True)
     assert (result.advice, result.exit_code) == ("not_shown", 3)
+    assert judged.compare(a, b, require_no_worse=True, metrics="answer_rate").exit_code == 0
 
 
 def test_a_metric_that_was_asked_for_and_has_no_scores_is_inconclusive():

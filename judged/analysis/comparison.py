@@ -62,7 +62,7 @@ def compare_runs(
         ranking=(),
         preferences=(),
         command=command,
-        exit_code=_exit_code(baseline, candidates, require_no_worse),
+        exit_code=_exit_code(baseline, candidates, require_no_worse, bool(metrics)),
     )
 
 
@@ -143,10 +143,13 @@ def _candidate(
     )
 
 
-def _exit_code(baseline: Side, candidates: Sequence[Candidate], require_no_worse: bool) -> int:
+def _exit_code(baseline: Side, candidates: Sequence[Candidate], require_no_worse: bool, chosen: bool) -> int:
     if any(candidate.gates.broke for candidate in candidates):
         return 1
     if baseline.without_verdict or any(candidate.side.without_verdict for candidate in candidates):
         return 4
-    shown = all(c.metrics and not c.not_compared and all(map(holds, c.differences)) for c in candidates)
+    # The answer rate alone shows nothing of the answers, unless the user asked for just that.
+    shown = all(
+        (c.metrics or chosen) and not c.not_compared and all(map(holds, c.differences)) for c in candidates
+    )
     return 3 if require_no_worse and not shown else 0
