@@ -1,11 +1,12 @@
 """The pytest plugin, in real pytest processes."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from huggingface_hub.constants import HF_HOME
 
 import judged
 
@@ -31,16 +32,20 @@ cases:
 
 
 @pytest.fixture
-def run(pytester, monkeypatch):
-    # pytester gives its processes a new home, which would hide the downloaded models.
-    monkeypatch.setenv("HF_HOME", HF_HOME)
+def run(monkeypatch):
+    """Not pytester, which unloads the modules that a test imported: numpy cannot be imported twice."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTEST_PLUGINS", "judged.pytest_plugin,xdist.plugin")
     Path("golden").mkdir()
     Path("golden/agent.py").write_text(AGENT)
     Path("golden/suite.yaml").write_text(SUITE)
     Path("test_unit.py").write_text("def test_unit(): assert 'judged.api' not in __import__('sys').modules")
-    return pytester.runpytest_subprocess
+
+    def run(*arguments):
+        done = subprocess.run([sys.executable, "-m", "pytest", *arguments], stdout=subprocess.PIPE, text=True)
+        return pytest.RunResult(done.returncode, done.stdout.splitlines(), [], 0)
+
+    return run
 
 
 @pytest.mark.parametrize("workers", [0, 2])

@@ -13,18 +13,19 @@ import pytest
 
 import judged
 
-# For each line on its input, it kills one of its own workers.
+# For each line on its input, it kills its two workers.
 CLUSTER = """
 import sys
 from unittest.mock import patch
 import ray, psutil
 
 with patch("ray._private.node.Node.start_api_server"):  # which would call cloud metadata addresses
-    print(ray.init("local", num_cpus=8, object_store_memory=10**8)["gcs_address"], flush=True)
+    print(ray.init("local", num_cpus=5, object_store_memory=10**8)["gcs_address"], flush=True)
 sys.stdout = sys.stderr
 for _ in sys.stdin:
     children = psutil.Process().children(recursive=True)
-    next(child for child in children if child.name().startswith("ray::_Actor")).kill()
+    for worker in [child for child in children if child.name().startswith("ray::_Actor")]:
+        worker.kill()
 ray.shutdown()
 """
 
@@ -40,17 +41,14 @@ def loopback_only(monkeypatch):
 
 @pytest.fixture
 def answers():
-    rows = (
-        {"answer": f"Room {n} has {n + n % 2} seats.", "contexts": f"Room {n} has {n} seats."}
-        for n in range(2, 202)
-    )
+    rows = ({"question": f"Where is room {n}?", "answer": f"It is on floor {n % 9}."} for n in range(80))
     Path("answers.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return "answers.jsonl"
 
 
-def test_the_scores_are_the_same_even_when_a_worker_dies(cli, answers):
+def test_the_scores_are_the_same_even_when_workers_die(cli, answers):
     expected = judged.run(answers).to_dict()["cases"]
-    assert {case["scores"]["faithfulness"]["state"] for case in expected} == {"scored"}
+    assert {case["scores"]["relevancy"]["state"] for case in expected} == {"scored"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen([sys.executable, "-c", CLUSTER], **pipes) as cluster,
@@ -69,11 +67,9 @@ def test_the_scores_are_the_same_even_when_a_worker_dies(cli, answers):
 
 
 def test_a_local_instance(cli):
-    Path("a.csv").write_text("answer,contexts\nIt opens at 9.,It opens at 9.\n")
-    assert (
-        cli("run", "a.csv", "--ray", "local", "--json").json["cases"][0]["scores"]["faithfulness"]["value"]
-        == 1
-    )
+    Path("a.csv").write_text("answer,contexts\nI don't know.,It opens at 9.\n")
+    [case] = cli("run", "a.csv", "--ray", "local", "--json").json["cases"]
+    assert case["scores"]["faithfulness"]["state"] == "abstained"
 
 
 def test_a_dead_address_stops_the_run_before_it_starts(cli, answers):

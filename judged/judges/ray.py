@@ -44,10 +44,10 @@ class RayJudge:
     timeout_s: float | None = None
 
     def __init__(self, make: MakeJudge, address: str) -> None:
-        model = make(1)
+        model = make(WORKER_CPUS)
         self.identity = model.identity
         self.batch_size = model.batch_size
-        self._deadline_s = model.timeout_s
+        self._deadline_s, self._calls_each = model.timeout_s, model.concurrency
         self._make = make
         self._ray = _import_ray(address)
         # A notebook may have joined a cluster already, and then goes on using it.
@@ -59,10 +59,11 @@ class RayJudge:
             for cpus in (int(node["Resources"].get("CPU", 0)) for node in self._ray.nodes() if node["Alive"])
             for taken in range(0, cpus, WORKER_CPUS)
         ] or [1]  # an autoscaling cluster may have no CPUs until some are asked for
-        self.concurrency = len(self._shares)
+        self.concurrency = len(self._shares) * self._calls_each
         self._hired: dict[_Worker, asyncio.Task[None]] = {}
         self._running: set[_Worker] = set()
         self._idle: asyncio.Queue[_Worker] = asyncio.Queue()
+        """A worker is in it once for each further call that it can take."""
         self._refusal = ""
 
     async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
@@ -80,29 +81,33 @@ class RayJudge:
                 self._idle.put_nowait(worker)
                 raise error.cause from None
             except (errors.RayError, TimeoutError):
-                self._dismiss(worker)
-                self._hire(worker.cpus)
+                if worker in self._running:
+                    self._dismiss(worker)
+                    self._hire(worker.cpus)
                 notes = ("a Ray worker died or hung, and another one judged its answers",)
             else:
                 self._idle.put_nowait(worker)
                 return [replace(judgement, notes=judgement.notes + notes) for judgement in judgements]
         raise JudgedError(f"{TRIES} Ray workers died or hung on this batch: see Ray's logs, then --resume")
 
-    def _hire(self, cpus: int) -> None:
+    def _hire(self, cpus: int, tries: int = TRIES) -> None:
         actor = self._ray.remote(_Actor).options(num_cpus=cpus, scheduling_strategy="SPREAD").remote()
         worker = _Worker(actor, cpus)
-        self._hired[worker] = asyncio.create_task(self._enlist(worker))
+        self._hired[worker] = asyncio.create_task(self._enlist(worker, tries))
 
-    async def _enlist(self, worker: _Worker) -> None:
+    async def _enlist(self, worker: _Worker, tries: int) -> None:
         """A worker gets batches only once it runs, so none waits for CPUs that another job holds."""
         try:
             identity = await worker.actor.start.remote(self._make, worker.cpus)
         except self._ray.exceptions.RayError as error:
             self._refusal = str(error).strip().splitlines()[-1]
+            if tries > 1:
+                self._hire(worker.cpus, tries - 1)
         else:
             if identity == self.identity:
                 self._running.add(worker)
-                self._idle.put_nowait(worker)
+                for _ in range(self._calls_each):
+                    self._idle.put_nowait(worker)
                 return
             self._refusal = "its judge is not the same as this machine's"
         self._dismiss(worker)
@@ -117,7 +122,8 @@ class RayJudge:
         while self._hired and waited < PATIENCE_S:
             try:
                 async with asyncio.timeout(1):
-                    return await self._idle.get()
+                    if (worker := await self._idle.get()) in self._running:
+                        return worker
             except TimeoutError:
                 waited = 0 if self._running else waited + 1
         if self._hired:
