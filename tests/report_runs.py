@@ -1,6 +1,7 @@
 """Real runs for the reports to show, scored by a judge whose verdicts a test can foresee."""
 
 import re
+from pathlib import Path
 
 import judged
 from judged.judges.faithfulness import score_claims
@@ -73,3 +74,21 @@ def run(cases, out="run", judge=None, target="recorded", **options):
     suite = {"name": "shop", "target": "recorded", "cases": cases}
     options |= {} if target == "recorded" else {"target": target}
     return judged.run(suite, judge=judge or Overlap(), out=out, **options)
+
+
+HOSTILE = "</script><script>window.hacked=1</script><!--<img src=x onerror=window.hacked=1>"
+POLICY = "🚚🚚 Delivery takes 3 days. Returns are free."
+
+
+def case(id, answer, **more):
+    return {"id": id, "question": f"About {id}?", "contexts": [POLICY], "answer": answer} | more
+
+
+def open_report(page, folder, address=""):
+    """Returns a list that gathers whatever should not happen: requests, and messages on the console."""
+    unwanted = []
+    url = (Path(folder) / "report.html").resolve().as_uri()
+    page.on("request", lambda request: request.url.startswith(url) or unwanted.append(request.url))
+    page.on("console", lambda message: unwanted.append(message.text))
+    page.goto(url + address)
+    return unwanted

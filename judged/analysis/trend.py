@@ -26,6 +26,7 @@ class Point:
     started: datetime
     commit: str | None
     rejudged_from: str | None
+    cases: int
     pass_rate: Interval | None
     means: dict[str, Interval]
     """By `_scale`, so that a mean is only ever found beside its like."""
@@ -51,6 +52,7 @@ def point_of(summary: Summary) -> Point:
         started=info.started,
         commit=info.git_commit,
         rejudged_from=info.rejudged_from,
+        cases=len(info.case_ids),
         pass_rate=None if summary.pending else summary.pass_rate,
         means={_scale(metric): metric.mean for metric in summary.metrics if metric.mean},
     )

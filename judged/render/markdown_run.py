@@ -8,7 +8,7 @@ from judged.records.scores import STATES
 from judged.records.verdicts import CaseResult
 from judged.render import figures
 from judged.render.markdown import ICONS, bullets, command, document, more, name, table, text
-from judged.render.page_cases import metric_labels
+from judged.render.names import metric_labels, run_name
 from judged.render.tones import gates_tone
 
 LISTED = 20
@@ -17,13 +17,12 @@ LISTED = 20
 
 def run_markdown(summary: Summary, people: Sequence[str]) -> str:
     info = summary.run.info
-    title = info.suite if info.title == info.suite else f"{info.suite} ({info.title})"
     commit = f", commit {name(info.git_commit)}" if info.git_commit else ""
     return document(
         [
             "> ⚠️ **judging incomplete**: the verdicts stand, and `--resume` scores what is missing."
             * summary.judging_incomplete,
-            f"## {ICONS[gates_tone(summary)]} {text(title, 100)}: {summary.headline}",
+            f"## {ICONS[gates_tone(summary)]} {text(run_name(info), 100)}: {summary.headline}",
             *_verdicts(summary),
             *_scores(summary),
             *_judges(summary),
@@ -115,5 +114,8 @@ def _riskiest(summary: Summary) -> Iterator[str]:
         yield "### Riskiest claims"
     yield table(
         ["Case", "Claim", "Judged as"],
-        ([name(case), text(claim.text, 200), claim.verdict] for case, claim in summary.riskiest),
+        (
+            [name(case), text(claim.text, 200), text(": ".join(filter(None, [claim.verdict, claim.reason])))]
+            for case, claim in summary.riskiest
+        ),
     )

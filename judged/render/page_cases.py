@@ -9,7 +9,6 @@ from typing import Any
 from pydantic_core import to_json
 
 from judged.analysis.case_scores import CaseScore
-from judged.analysis.summary import Summary
 from judged.records.scores import Score, Scored
 from judged.records.verdicts import CaseResult, Failure
 from judged.render.pages import quotes_isolated
@@ -57,22 +56,15 @@ class FullCases:
         return len(self.lines) - 1
 
 
-def metric_labels(summary: Summary) -> list[str]:
-    """Of the judged metrics, then the computed ones. In a panel each names its judge."""
-    panel = len(summary.run.info.judges) > 1
-    return [
-        f"{metric.metric} ({metric.judge.name})" if panel and metric.judge else metric.metric
-        for metric in summary.metrics + summary.computed
-    ]
-
-
 def excerpt_length(texts: int) -> int:
     return max(100, min(10_000, ROW_TEXT // max(texts, 1)))
 
 
 def brief(score: CaseScore | None) -> float | str | None:
     """Its value, or else its state."""
-    return score and (score.state if score.value is None else score.value)
+    if score is None:
+        return None
+    return score.state if score.value is None else score.value
 
 
 def failed_gates(result: CaseResult) -> str:

@@ -4,19 +4,20 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from judged.analysis.comparison_records import Comparison
 from judged.analysis.summary import Summary
 from judged.analysis.trend import POINT, Point, point_of
 from judged.records.errors import InputError
-from judged.render.comparison_page import comparison_page
-from judged.render.junit import comparison_junit, run_junit
-from judged.render.markdown_comparison import comparison_markdown
+from judged.render.junit_run import run_junit
 from judged.render.markdown_run import run_markdown
 from judged.render.people import people_markdown, people_section
 from judged.render.run_page import run_page
 from judged.store.run_folder import adapter
 from judged.text.secrets import mask
+
+if TYPE_CHECKING:
+    from judged.analysis.comparison_records import Comparison
 
 HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
 
@@ -30,7 +31,12 @@ def write_run_reports(summary: Summary) -> None:
     _write(folder / POINT, [adapter(Point).dump_json(point_of(summary))])
 
 
-def write_comparison_reports(comparison: Comparison, folder: Path) -> None:
+def write_comparison_reports(comparison: "Comparison", folder: Path) -> None:
+    # These bring in SciPy, which a run without scores does not need.
+    from judged.render.comparison_page import comparison_page
+    from judged.render.junit_comparison import comparison_junit
+    from judged.render.markdown_comparison import comparison_markdown
+
     people = people_section(
         [comparison.baseline.folder, *(each.side.folder for each in comparison.candidates)]
     )

@@ -8,7 +8,8 @@ from judged.analysis.case_scores import FAILED_GATES, CaseScore
 from judged.analysis.summary import Summary
 from judged.analysis.trend import trend
 from judged.records.verdicts import CaseResult
-from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates, metric_labels
+from judged.render.names import metric_labels
+from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
 from judged.render.people import People
 from judged.render.tones import TONES, gates_tone

@@ -33,8 +33,15 @@ function readCase(number, scores) {
   return { messages, references, group, expect, turnExpects, metadata, attempts, shown };
 }
 
-const claimsOf = (score) => score?.repeats.find((repeat) => repeat.claims.length)?.claims ?? [];
-const withClaims = (attempt) => attempt.scores.filter((score) => claimsOf(score).length);
+// Each judge's claims. Its repeats are told apart only where their verdicts differ.
+function readings(attempt) {
+  return attempt.scores.flatMap(({ name, repeats }) => {
+    const all = repeats.map(({ claims }, at) => ({ label: `${name}, repeat ${at + 1}`, claims })).filter(({ claims }) => claims.length);
+    const kinds = new Set(all.map(({ claims }) => claims.map((claim) => claim.verdict).join()));
+    return kinds.size === 1 ? [{ ...all[0], label: name }] : all;
+  });
+}
+
 const heading = (title, ...beside) => el("div.heading", null, el("h3.label", null, title), beside);
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 const folded = (title, value) =>
@@ -87,11 +94,11 @@ function attemptView(full, attempt) {
     if (mark) panel.scrollTop = mark.offsetTop - 72;
   };
   light([]);
-  const judges = withClaims(attempt).map((score) => ({
-    label: score.name,
-    view: () => (light([]), answerView(attempt.reply.text, claimsOf(score), contexts, light)),
+  const choices = readings(attempt).map(({ label, claims }) => ({
+    label,
+    view: () => (light([]), answerView(attempt.reply.text, claims, contexts, light)),
   }));
-  const answer = judges.length ? tabs(judges) : answerView(attempt.reply?.text, [], contexts, light);
+  const answer = choices.length ? tabs(choices) : answerView(attempt.reply?.text, [], contexts, light);
   const story = [
     (last > 0 || full.messages[0]) && el("section.panel.stack.tight", null,
       heading(last ? "Conversation" : "Question"),

@@ -36,7 +36,7 @@ function sideView(row, side) {
   let [text, claims] = [row.answers[side], []];
   if (row.lines[side] != null) {
     const { attempts, shown } = readCase(row.lines[side], scoresOf(row, side));
-    [text, claims] = [attempts[shown].reply?.text ?? "", claimsOf(withClaims(attempts[shown])[0])];
+    [text, claims] = [attempts[shown].reply?.text ?? "", readings(attempts[shown])[0]?.claims ?? []];
   }
   const select = (claim) => {
     openSide = side;
