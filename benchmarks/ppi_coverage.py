@@ -31,6 +31,19 @@ def summeval(data):
         yield f"SummEval {aspect}", people, judges, [row["doc"] for row in kept]
 
 
+def differences(name, people, judges, documents):
+    """As in a comparison: each summary less another of its document, moved from -1…1 onto 0…1."""
+    order = np.argsort(documents, kind="stable")
+    a, b = order[0::2], order[1::2]
+    halved = {judge: (1 + scores[b] - scores[a]) / 2 for judge, scores in judges.items()}
+    return (
+        f"{name}, half a difference",
+        (1 + people[b] - people[a]) / 2,
+        halved,
+        [documents[row] for row in a],
+    )
+
+
 def ragtruth(data, folder):
     """As `calibrate` does with a yes/no label, 1 - risk stands for the judge."""
     table = data / "faithfulness/ragtruth_qa.jsonl"
@@ -72,8 +85,13 @@ def main():
     parser.add_argument("--labels", type=int, nargs="+", default=[50, 100])
     parser.add_argument("--groups", action="store_true", help="count answers with one source as one")
     parser.add_argument("--summeval-only", action="store_true")
+    parser.add_argument("--differences", action="store_true", help="paired differences on SummEval instead")
     options = parser.parse_args()
-    sets = [*summeval(options.data), *([] if options.summeval_only else ragtruth(options.data, options.run))]
+    sets = list(summeval(options.data))
+    if options.differences:
+        sets = [differences(*each) for each in sets]
+    elif not options.summeval_only:
+        sets += ragtruth(options.data, options.run)
 
     print("| set | labels | coverage | worst judge | normal interval | width | labels alone | judge's bias |")
     print("|---|---|---|---|---|---|---|---|")

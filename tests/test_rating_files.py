@@ -108,6 +108,7 @@ def test_unfinished_files_count_and_repeated_ones_count_once(made):
         "cy.csv holds no",
     ):
         assert said in repr(result)
+    assert "agrees with ann.csv on every" in repr(judged.ratings(ann, bob, fill_in(made.page, "rater-1x")))
     assert "replace the stored ratings of bob" in repr(judged.ratings(ann))
 
 

@@ -149,6 +149,17 @@ def test_a_table_with_a_model_column_is_paired_by_question():
     assert "leaves out 1 case" in made.notes[0]
 
 
+def test_one_file_for_each_system_is_paired_whatever_the_order_of_rows():
+    Path("heron.csv").write_text("question,answer\nFirst?,one\nSecond?,two")
+    Path("ibis.csv").write_text("question,answer\nSecond?,TWO\nFirst?,ONE")
+    made = judged.rate("heron.csv", "ibis.csv")
+    assert [system.name for system in made.key.systems] == ["heron", "ibis"]
+    shown = {
+        item["question"]: {each["text"] for each in item["answers"]} for item in page_data(made.page)["items"]
+    }
+    assert shown == {"First?": {"one", "ONE"}, "Second?": {"two", "TWO"}}
+
+
 def test_a_key_is_never_overwritten():
     run = scored_run("heron", OLD)
     key = judged.rate(run, out="blind").key

@@ -1,14 +1,15 @@
 """Reading raters' files: those that a page saved, and plain tables."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from judged.analysis.comparison_advice import listing
-from judged.analysis.rating_pool import SYSTEM_COLUMNS
+from judged.analysis.rating_tables import SYSTEM_COLUMNS
 from judged.analysis.rating_values import as_number, by_rater, check_within, choice, guess_scale, number
 from judged.records.errors import InputError, suggest
-from judged.records.ratings import OVERALL, Key, Rating, Ratings, Scale
+from judged.records.ratings import OVERALL, PAGE_ID, Key, Rating, Ratings, Scale
 from judged.store.ratings import KEY, find_key
 from judged.store.tables import Table, read_table
 from judged.suites.cells import as_text
@@ -16,6 +17,8 @@ from judged.suites.columns import key as spelling
 from judged.text.normalise import fold_forms, normalise
 
 ONE_SYSTEM = "all answers"
+SUSPICIOUS = 10
+"""From so many ratings on, two people seldom agree on every one."""
 
 NAMES = {
     "page": "page",
@@ -30,6 +33,9 @@ NAMES = {
 
 _SPELLINGS = {field: list(map(spelling, names.split(","))) for field, names in NAMES.items()}
 
+_Ratings = dict[tuple[Any, ...], Rating]
+"""By rater, criterion, item, system and opponent."""
+
 
 class _File:
     def __init__(
@@ -41,9 +47,9 @@ class _File:
         self.table = read_table(source, lambda name: spelling(name) in known)
         self.name = self.table.name
         self.columns = _columns(self.table, mapping)
-        self.pages = {self.text(row, "page") for row in self.table.rows if self.text(row, "item")} - {""}
-        if "system" in self.columns:  # then `page` is a column of the user's own
-            self.pages = set()
+        pages = {self.text(row, "page") for row in self.table.rows if self.text(row, "item")} - {""}
+        # A plain table may have a `page` column of its own.
+        self.pages = pages if any(re.match(PAGE_ID, page) for page in pages) else set()
 
     def text(self, row: Mapping[str, Any], field: str) -> str:
         return as_text(row.get(self.columns.get(field, ""))).strip()
@@ -78,7 +84,7 @@ def read_ratings(
         for file in files
         if not key and "system" not in file.columns
     ]
-    kept: list[tuple[_File, dict[tuple[Any, ...], Rating]]] = []
+    kept: list[tuple[_File, _Ratings]] = []
     read = [(file, _distinct(_joined(file, key) if key else _plain(file, scale))) for file in files]
     # The fullest first, so that a rater's earlier save gives way to the later one.
     for file, ratings in sorted(read, key=lambda each: -len(each[1])):
@@ -87,6 +93,7 @@ def read_ratings(
         elif twice := _repeats(file, ratings, kept):
             notes.append(twice)
         else:
+            notes += _alike(file, ratings, kept)
             kept.append((file, ratings))
     found = {identity: rating for _, ratings in kept for identity, rating in ratings.items()}
     if not found:
@@ -178,8 +185,8 @@ def _plain(file: _File, scale: Scale | None) -> Iterator[tuple[str, Rating]]:
         yield place, Rating(criterion, file.name_in(row, "item"), system, rater, value, against)
 
 
-def _distinct(placed: Iterator[tuple[str, Rating]]) -> dict[tuple[Any, ...], Rating]:
-    ratings: dict[tuple[Any, ...], Rating] = {}
+def _distinct(placed: Iterator[tuple[str, Rating]]) -> _Ratings:
+    ratings: _Ratings = {}
     for place, rating in placed:
         identity = (rating.rater, rating.criterion, rating.item, rating.system, rating.against)
         if ratings.setdefault(identity, rating) != rating:
@@ -193,8 +200,8 @@ def _distinct(placed: Iterator[tuple[str, Rating]]) -> dict[tuple[Any, ...], Rat
 
 def _repeats(
     file: _File,
-    ratings: Mapping[tuple[Any, ...], Rating],
-    kept: Sequence[tuple[_File, Mapping[tuple[Any, ...], Rating]]],
+    ratings: _Ratings,
+    kept: Sequence[tuple[_File, _Ratings]],
 ) -> str | None:
     """A note, when a file that is already counted holds all of this one."""
     for other, counted in kept:
@@ -211,3 +218,16 @@ def _repeats(
                     "older one or, if they are two people, change the name in the rater column"
                 )
     return None
+
+
+def _alike(file: _File, ratings: _Ratings, kept: Sequence[tuple[_File, _Ratings]]) -> list[str]:
+    """A rater who types a name only after a first save leaves two files that seem to be two people's."""
+
+    def unnamed(each: _Ratings) -> set[tuple[Any, ...]]:
+        return {(*identity[1:], rating.value) for identity, rating in each.items()}
+
+    return [
+        f"{file.name} agrees with {other.name} on every rating: leave it out if it is the same rater's."
+        for other, counted in kept
+        if file.pages and len(ratings) >= SUSPICIOUS and unnamed(ratings) <= unnamed(counted)
+    ]

@@ -1,5 +1,6 @@
 """What `rate`, `ratings` and `calibrate` share."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from os import PathLike
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-class Viewed:
+class Viewed(ABC):
     """A result that shows in a console or a notebook as it does on the terminal."""
 
-    def view(self) -> "RenderableType":
-        raise NotImplementedError
+    @abstractmethod
+    def view(self) -> "RenderableType": ...
 
     def __repr__(self) -> str:
         from judged.render.console import as_text

@@ -6,8 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judged.analysis.rating_pool import pool_of_runs, pool_of_table
+from judged.analysis.rating_pool import pool_of_runs
 from judged.analysis.rating_sample import draw
+from judged.analysis.rating_tables import pool_of_tables
 from judged.api.people import Viewed, runs_of
 from judged.api.result import Result
 from judged.records.errors import InputError
@@ -60,22 +61,19 @@ def rate(
     systems: Sequence[str] | str = (),
     columns: Mapping[str, str] | None = None,
 ) -> RatingPage:
-    """Write the page and its key, for runs, a comparison, or a table with each system's answers.
+    """Write the page and its key, for runs, a comparison, or tables of answers.
 
     One system is rated on a scale and several in pairs, unless `mode` says otherwise.
     """
     tables = [source for source in sources if not isinstance(source, Result | Run) and is_table(source)]
-    if not sources or (tables and len(sources) > 1):
-        raise InputError(
-            "give one run or more, or one table with a column of answers for each system. "
-            "`judged run TABLE --judge none --out FOLDER` makes a run of a table"
-        )
+    if not sources:
+        raise InputError("name the runs or the table to rate, as in `judged rate latest`")
+    if tables and len(tables) < len(sources):
+        raise InputError("give runs or tables, not both: `judged run TABLE --out FOLDER` makes a run of one")
     if not tables and (systems or columns):
         raise InputError("--system and --map choose a table's columns: leave them out with runs")
     pool = (
-        pool_of_table(tables[0], as_list(systems), columns or {})
-        if tables
-        else pool_of_runs(runs_of(sources))
+        pool_of_tables(tables, as_list(systems), columns or {}) if tables else pool_of_runs(runs_of(sources))
     )
     drawn = draw(pool, sample, seed, mode, points, as_list(criteria))
     key = drawn.key

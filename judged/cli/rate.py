@@ -24,7 +24,7 @@ def rate(
     """Write an offline page on which people rate a random sample of answers, blind.
 
     Args:
-        runs: Runs, a comparison's folder, or one table with a column of answers for each system.
+        runs: Runs, a comparison's folder, or a table with a column of answers for each system.
         out: The folder for the page and its key. By default a new one under .judged/pages.
         sample: How many cases to draw. By default 50.
         seed: Chooses the sample.
