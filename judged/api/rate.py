@@ -16,7 +16,7 @@ from judged.records.ratings import Key, Mode
 from judged.records.runs import Run
 from judged.render.rating_page import rating_page
 from judged.store.ratings import KEY, PAGE, write_page
-from judged.store.tables import is_table
+from judged.suites.table import is_case_table
 from judged.text.validation import as_list
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def rate(
 
     One system is rated on a scale and several in pairs, unless `mode` says otherwise.
     """
-    tables = [source for source in sources if not isinstance(source, Result | Run) and is_table(source)]
+    tables = [source for source in sources if not isinstance(source, Result | Run) and is_case_table(source)]
     if not sources:
         raise InputError("name the runs or the table to rate, as in `judged rate latest`")
     if tables and len(tables) < len(sources):

@@ -38,13 +38,15 @@ def raters(summary: RatingSummary) -> str:
 def systems(summary: RatingSummary, criterion: Criterion) -> Grid:
     choices = summary.mode == "pairs"
     ranks = {rank.name: [str(rank.rank), f"{rank.strength:.2f}"] for rank in criterion.ranking}
+    # A share of points depends on whom a system met, which the ranking allows for.
+    means = {name: criterion.means[name] for name in ranks} if choices else criterion.means
     heads = ["system", "share of points" if choices else "mean", "items"]
     return Grid(
         heads + (["rank", "Bradley-Terry"] if ranks else []),
         [
             [name, (figures.rate if choices else figures.score)(mean), f"{mean.n:,}"]
             + (ranks.get(name, ["", ""]) if ranks else [])
-            for name, mean in criterion.means.items()
+            for name, mean in means.items()
         ],
     )
 
@@ -80,7 +82,7 @@ def agreement(found: RaterAgreement | None) -> str:
     alpha = figures.score(found.alpha) if found.alpha else "undefined"
     return (
         f"The raters' agreement: Krippendorff's alpha {alpha}, the same rating "
-        f"{figures.percent(found.exact)} of the time, over the {found.n:,} that several rated."
+        f"{figures.percent(found.exact)} of the time, on the {found.n:,} with several raters."
     )
 
 
