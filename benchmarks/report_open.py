@@ -3,8 +3,8 @@
     python benchmarks/report_open.py [--cases 10000]
 
 The run is made up, with the sizes of real RAG answers: three contexts of 700 characters that no other case
-shares, an answer of eight claims, an emoji here and there. The page is usable when it lists the cases and
-the first one has opened with its evidence marked. Needs Chromium on PATH, and Playwright.
+shares, an answer of eight claims, an emoji here and there. The page is usable when the riskiest case has
+opened with its evidence marked. Needs Chromium on PATH, and Playwright.
 """
 
 import argparse

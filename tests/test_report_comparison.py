@@ -62,13 +62,15 @@ def test_the_page_gives_advice_differences_changes_and_answers(page, runs):
 
 def test_each_candidate_has_its_own_answers_and_a_rank(page, runs):
     twin = run([case(id, pair[0], expect=GATE) for id, pair in ANSWERS.items()], "twin", label="twin")
-    with ScriptedServer([{"reason": "", "better": "first"}]) as server:
+    with ScriptedServer([{"reason": "It is shorter.", "better": "first"}]) as server:
         options = {"pairwise": True, "judge": "openai:judge", "base_url": server.url}
         result = judged.compare(runs[0], twin, runs[1], **options)
     unwanted = open_report(page, result)
     expect(page.locator("#ranking tr")).to_have_count(3)
     expect(page.get_by_text("B's win rate is 50%")).to_have_count(2)
     expect(page.locator(".pair").first).to_contain_text("broke")
+    padded = page.locator(".pair", has_text="padded")
+    expect(padded).to_contain_text("With B first, the pairwise judge chose B. It is shorter.")
     page.select_option("#candidate", label="twin")
     expect(page.locator(".pair .badge", has_text="broke")).to_have_count(0)
     page.locator(".changes a", has_text="broken").click()

@@ -6,7 +6,7 @@ from typing import Any
 
 from judged.analysis.comparison_records import Candidate, CasePair, Comparison
 from judged.render import comparison_figures
-from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates
+from judged.render.page_cases import FullCases, brief, excerpt, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
 from judged.render.people import People
 from judged.render.run_page import ASSETS
@@ -24,6 +24,10 @@ def comparison_page(comparison: Comparison, people: People | None) -> Iterator[b
     data = {
         "baseline": {"name": comparison.baseline.name, "gated": comparison.baseline.info.gated},
         "candidates": [_candidate(candidate, full, in_full, length) for candidate in comparison.candidates],
+        "preferences": [
+            (each.case, each.first, each.second, each.pick, excerpt(mask(each.reason), length))
+            for each in comparison.preferences
+        ],
         "deciding": comparison.names.index(comparison.deciding.side.name) - 1,
         "tones": TONES,
     }
@@ -53,13 +57,13 @@ def _candidate(candidate: Candidate, full: FullCases, in_full: int, length: int)
     rows = [
         (
             pair.id,
-            pair.a.case.question[:length],
+            excerpt(pair.a.case.question, length),
             pair.a.case.tags,
             pair.change,
             pair.stability,
             pair.drop,
             (pair.a.verdict, pair.b.verdict),
-            (pair.a.answer[:length], pair.b.answer[:length]),
+            (excerpt(pair.a.answer, length), excerpt(pair.b.answer, length)),
             (failed_gates(pair.a), failed_gates(pair.b)),
             {name: (brief(a), brief(b), pair.deltas.get(name)) for name, (a, b) in pair.scores.items()},
             chosen.get(pair.id, (None, None)),

@@ -60,6 +60,10 @@ def excerpt_length(texts: int) -> int:
     return max(100, min(10_000, ROW_TEXT // max(texts, 1)))
 
 
+def excerpt(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
 def brief(score: CaseScore | None) -> float | str | None:
     """Its value, or else its state."""
     if score is None:

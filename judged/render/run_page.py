@@ -9,7 +9,7 @@ from judged.analysis.summary import Summary
 from judged.analysis.trend import trend
 from judged.records.verdicts import CaseResult
 from judged.render.names import metric_labels
-from judged.render.page_cases import FullCases, brief, excerpt_length, failed_gates
+from judged.render.page_cases import FullCases, brief, excerpt, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
 from judged.render.people import People
 from judged.render.tones import TONES, gates_tone
@@ -32,8 +32,8 @@ def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
             at,
             case.id,
             result.verdict,
-            case.question[:length],
-            result.answer[:length],
+            excerpt(case.question, length),
+            excerpt(result.answer, length),
             failed_gates(result),
             case.tags,
             case.regression,

@@ -61,7 +61,7 @@ function tabs(choices, first = 0) {
 }
 
 function caseView(number, scores, row) {
-  if (number == null) return excerptView(row);
+  if (number == null) return excerptView(row, scores);
   const full = readCase(number, scores);
   const trials = full.attempts.at(-1).trial > 0;
   const choices = full.attempts.map((attempt, at) => {
@@ -73,12 +73,14 @@ function caseView(number, scores, row) {
   return tabs(choices, full.shown);
 }
 
-function excerptView({ question, answer, failed }) {
+function excerptView({ question, answer, failed }, scores) {
+  const known = scores.filter(({ score }) => score != null).map((score) => ({ ...score, repeats: [] }));
   return el("div.stack", null,
     el("p.notice", null, "To open quickly, this report holds in full only the cases that matter most. This one is cut short; the run's verdicts.jsonl and scores.jsonl have all of it."),
-    failed && userText("p.notice.bad.text", failed),
+    failed && el("p.notice.bad.text", null, failed),
     el("section.panel.stack.tight", null, heading("Question"), userText("p.text.question", question)),
     el("section.panel.stack.tight", null, heading("Answer"), userText("p.text.answer", answer)),
+    known.length > 0 && scoresView(known, false),
   );
 }
 
@@ -151,7 +153,7 @@ function answerView(text, claims, contexts, light) {
 
 function findingView({ verdict, risk, reason, evidence }, contexts) {
   const places = [...new Set(evidence.map((span) => span.context + 1))];
-  const found = verdict === "unsupported" ? "The nearest text is" : "The evidence is";
+  const found = verdict === "unsupported" ? "The related text is" : "The evidence is";
   const where = places.length ? `${found} marked in context ${places.join(", ")}.` : "The judge points to no evidence.";
   const quote = ({ context, start, end }) => Array.from(contexts[context] ?? "").slice(start, end).join("");
   return [
@@ -201,5 +203,6 @@ function traceView(full, attempt) {
     folded("Metadata", full.metadata),
     full.group && el("p.muted.small", null, "Group ", el("bdi", null, full.group)),
   ].flat(Infinity).filter(Boolean);
-  return parts.length > 0 && el("section.panel.stack.tight", null, heading("Tool calls and trace"), parts);
+  const called = attempt.turns.some(({ reply }) => reply.tool_calls.length);
+  return parts.length > 0 && el("section.panel.stack.tight", null, heading(called ? "Tool calls and details" : "Details"), parts);
 }

@@ -7,6 +7,7 @@ const candidates = data.candidates.map((candidate) => ({
   )),
 }));
 const chosen = Object.fromEntries(["candidate", "change", "tag"].map((id) => [id, byId(id)]));
+const preferences = Map.groupBy(data.preferences, ([id]) => id);
 let candidate;
 let openSide = 1;
 
@@ -57,6 +58,17 @@ function deltas(row) {
   ));
 }
 
+// What the pairwise judge said in each of the two orders.
+function picks(row) {
+  const letters = new Map([[data.baseline.name, "A"], [candidate.name, "B"]]);
+  const own = (preferences.get(row.id) ?? []).filter(([, first, second]) => letters.has(first) && letters.has(second));
+  return own.map(([, first, second, pick, reason]) => {
+    const chose = { first: `chose ${letters.get(first)}`, second: `chose ${letters.get(second)}`, tie: "called a tie" }[pick];
+    const said = `With ${letters.get(first)} first, the pairwise judge ${chose ?? "gave no usable reply"}. `;
+    return el("p.small.muted", null, said, el("bdi", null, reason));
+  });
+}
+
 const labels = (row) => [row.change && badge(row.change), row.stability && badge(row.stability), row.tags.length > 0 && el("div.marks", null, tagNames(row.tags))];
 
 function item(row) {
@@ -68,6 +80,7 @@ function item(row) {
     ),
     el("div.beside", null, sideView(row, 0), sideView(row, 1)),
     deltas(row),
+    row.answers[0] !== row.answers[1] && picks(row),
   );
 }
 
