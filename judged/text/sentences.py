@@ -11,6 +11,7 @@ LONGEST = 600
 """Characters. Anything longer is data or unpunctuated text rather than a sentence."""
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_WRAP = re.compile(r"\n(?<=[^\n]{49}[a-z,]\n)(?=[a-z][a-z ])")
 _LIST_MARK = re.compile(r"\s*+(?:[-*+•#>]+\s+)?(?:\*\*)?(?:\d{1,3}|[a-zA-Z])[.)](?:\*\*)?\s")
 # sentencex takes quadratic time on a line with many quotes or brackets.
 _WINDOW = 4000
@@ -18,7 +19,11 @@ _BREAKS = (("}, ", "], ", ". ", "。", "; ", "؛ "), (", ", "، ", "，", "、")
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Ordered spans that hold everything but the white space between them. A line ends a sentence."""
+    """Ordered spans that hold everything but the white space between them.
+
+    A line ends a sentence, unless it is a long one that was only wrapped.
+    """
+    text = _WRAP.sub(" ", text)
     return [
         piece
         for line in _LINE.finditer(text)

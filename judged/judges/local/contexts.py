@@ -8,9 +8,9 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judged.judges.local.data_text import data_sentences, is_data
-from judged.judges.local.terms import implied_terms, leans_back, terms
+from judged.judges.local.terms import glossed, leans_back, spelt_numbers, terms
 from judged.records.scores import Evidence
-from judged.text.sentences import cut, sentence_spans
+from judged.text.sentences import LONGEST, cut, sentence_spans
 
 _WORD = re.compile(r"[^\W_]")
 _CANDIDATES = 30
@@ -115,7 +115,7 @@ def _sentences(number: int, context: str) -> Iterator[Sentence]:
     )
     for span, wording in pieces:
         if _WORD.search(wording):
-            text = " ".join(wording.split()).lstrip(",; ")
-            for start, end in cut(text, (0, len(text)), 600):
+            text = glossed(" ".join(wording.split()).lstrip(",; "))
+            for start, end in cut(text, (0, len(text)), LONGEST):
                 piece = text[start:end]
-                yield Sentence(piece, Evidence(number, *span), frozenset(terms(piece) + implied_terms(piece)))
+                yield Sentence(piece, Evidence(number, *span), frozenset(terms(piece) + spelt_numbers(piece)))

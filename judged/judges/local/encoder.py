@@ -36,7 +36,7 @@ _FAMILIES = {
 
 
 class Encoder:
-    """Reads one pair at a time on the calling thread, so a result cannot depend on a batch or on the cores."""
+    """Reads one pair at a time on the calling thread, so no result depends on a batch or on the cores."""
 
     def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())

@@ -1,12 +1,11 @@
 """What the models and the wording show about each claim, before any of it is weighed."""
 
-import re
 from dataclasses import dataclass
 
 from judged.judges.local.contexts import Contexts
 from judged.judges.local.models import ENTAILMENT, MULTILINGUAL_ENTAILMENT, SECOND_OPINION, Reader, Reading
 from judged.judges.local.statements import Statement, statements
-from judged.judges.local.terms import is_number, names, terms
+from judged.judges.local.terms import differs, is_number, names, terms, yes_or_no
 from judged.records.scores import Evidence, Sample
 from judged.text.language import language
 from judged.text.sentences import LONGEST, Span, cut
@@ -15,9 +14,9 @@ _CLOSE, _WIDE = 700, 1500
 """Characters of evidence at the first and, at most, at the second look."""
 _SETTLED = 1.0
 """Log-odds of entailment above which a second look changes next to nothing."""
+_SHOWN = 5
 _CERTAIN = Reading(7.0, -7.0)
 _NO_EVIDENCE = Reading(-12.0, -7.0)
-_YES_OR_NO = re.compile(r"(?i)(?:(بله|آری|آره|بلی|yes|oui|ja|s[íì]|да)|خیر|نه|نخیر|no|non|nein|нет)\W*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +28,8 @@ class Finding:
     """Terms that neither the contexts nor the question have."""
     unseen_number: bool
     unseen_name: bool
-    copied: float
-    """The share of its terms that stand in one sentence of the contexts."""
+    altered: bool
+    """Whether it copies a sentence of the contexts but for a number, a name or a negation that matters."""
     evidence: tuple[Evidence, ...]
 
 
@@ -63,7 +62,9 @@ class Examination:
         own = set(terms(text))
         wanted = list(dict.fromkeys(terms(f"{text} {setting}")))
         chosen = contexts.closest(wanted, _CLOSE) or contexts.around([], wanted, _CLOSE)
-        missing = min((len(own - contexts.sentences[number].terms) for number in chosen), default=len(own))
+        nearest = max((contexts.sentences[n] for n in chosen), key=lambda s: len(own & s.terms), default=None)
+        missing, original = (len(own - nearest.terms), nearest.text) if nearest else (len(own), "")
+        is_copy = missing <= max(1, len(own) // 5)
         first = second = self._read(chosen, text, setting)
         if first.yes < _SETTLED:
             # A near copy has its evidence already, and more text would only distract.
@@ -90,8 +91,8 @@ class Examination:
             unseen=len(unseen),
             unseen_number=any(map(is_number, unseen)),
             unseen_name=not unseen.isdisjoint(names(text)),
-            copied=1 - missing / len(own) if own else 1,
-            evidence=places,
+            altered=is_copy and entailment < 0 < second.contradiction and differs(text, original),
+            evidence=places[:_SHOWN],
         )
 
     def _read(self, sentences: list[int], text: str, setting: str, again: bool = False) -> Reading:
@@ -104,8 +105,12 @@ class Examination:
             model = SECOND_OPINION if again else ENTAILMENT
         else:
             model = MULTILINGUAL_ENTAILMENT
-            if setting and (answer := _YES_OR_NO.fullmatch(text)):
+            if setting and " " not in text and (agrees := yes_or_no(text)) is not None:
                 # This model makes little of a bare yes or no, but can check the question as a statement.
                 reading = self._reader.read(model, evidence, setting.removeprefix("آیا ").rstrip("?؟ ") + ".")
-                return reading if answer[1] else Reading(reading.contradiction, reading.yes)
-        return self._reader.read(model, evidence, f"{setting} {text}".strip())
+                return reading if agrees else Reading(reading.contradiction, reading.yes)
+        reading = self._reader.read(model, evidence, f"{setting} {text}".strip())
+        if setting and len(text.split()) > 2:
+            # "Is it free? It is free." passes for true by itself, so a sentence must also hold alone.
+            return min(reading, self._reader.read(model, evidence, text))
+        return reading

@@ -20,9 +20,11 @@ _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)")
 _ASIDES = re.compile(
     r"__|`|\[\^?(?:[a-z]{0,4} ?\d++(?:§\d+)?[, ]*+)++\]|\(\w+§\d+\)"
     rf"|[(\[](?:(?:see|from|source:|refer to) )?{_SOURCE}[)\]]"
-    rf"|,? ?\(?\b(?:according to|based on|as (?:\w+ed|shown|seen) (?:in|by)|as per) {_SOURCE}(?:[,)]+|(?=[.:]))"
+    rf"|,? ?\(?\b(?:according to|based on|as (?:\w+ed|shown|seen) (?:in|by)|as per) {_SOURCE}(?:[,)]+"
+    r"|(?=[.:]))"
     rf"|\b{_SOURCE} (?:also )?(?:state|mention|say|note|suggest|explain|indicate|add)s? that\b"
-    r"|^(?:additionally|however|therefore|overall|also|finally|furthermore|moreover|alternatively|sure|hi|hello"
+    r"|^(?:additionally|however|therefore|overall|also|finally|furthermore|moreover|alternatively|sure|hi"
+    r"|hello"
     r"|in (?:summary|conclusion|addition)|for (?:example|instance)|on the other hand|of course|unfortunately"
     r"|سلام|البته|مت[اأ]سفانه)[,،!]"
     r"|\b(?:please note|it(?: is|'s) (?:important to note|worth noting)|note) that\b"
@@ -56,7 +58,7 @@ def statements(answer: str, question: str) -> Iterator[Statement]:
     spans = claim_spans(answer)
     written = [answer[start:end] for start, end in spans]
     expected = _SIGNPOSTS.union(terms(question))
-    question = _asked(question)
+    question = asking(question)
     heading = ""
     columns: list[str] = []
     for span, raw, asserts in zip(spans, written, asserting(written), strict=True):
@@ -78,7 +80,8 @@ def statements(answer: str, question: str) -> Iterator[Statement]:
         if short and heading and _MARK.sub("", raw) != raw:
             yield Statement(span, text, heading if len(heading) < 80 else "")
         else:
-            yield Statement(span, text, question if short or _points_at(text, question) else "")
+            fragment = short and set(terms(text)).isdisjoint(terms(question))
+            yield Statement(span, text, question if fragment or _points_at(text, question) else "")
         question = ""
 
 
@@ -89,11 +92,11 @@ def plain(text: str) -> str:
     return text.replace(" .", ".").lstrip(",: ")
 
 
-def _asked(question: str) -> str:
+def asking(question: str) -> str:
     """The sentence that asks, without the story that leads up to it."""
     sentences = [question[start:end] for start, end in sentence_spans(question)]
-    asking = [sentence for sentence in sentences if sentence.endswith(("?", "؟", "？"))]
-    return asking[-1] if asking else sentences[-1].rstrip(".") + "?" if sentences else ""
+    asks = [sentence for sentence in sentences if sentence.endswith(("?", "؟", "？"))]
+    return asks[-1] if asks else sentences[-1].rstrip(".") + "?" if sentences else ""
 
 
 def _points_at(text: str, question: str) -> bool:
@@ -104,7 +107,8 @@ def _says_more(lead_in: str, expected: frozenset[str]) -> bool:
     """Whether a lead-in has a fact of its own. The number in "Here are 5 steps:" is none."""
     found = set(terms(lead_in))
     new = found - expected
-    return len(new) > 3 or (any(map(is_number, new)) and not (found & _SIGNPOSTS and len(new) < 3))
+    figures = [term for term in new if is_number(term) and len(term) > 1]
+    return len(new) > 3 or bool(figures and not (found & _SIGNPOSTS and len(new) < 3))
 
 
 def _is_source_line(text: str) -> bool:

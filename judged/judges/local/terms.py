@@ -2,17 +2,25 @@
 
 import re
 
-from judged.text.normalise import normalise
 from judged.text.words import key_words, words
 
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _WHOLE_HOUR = re.compile(r"(?<=\d):[0۰]{1,2}(?!\d)")
-_AFTERNOON = re.compile(r"(?<![\d:])(1[3-9]|2[0-4]|00?):\d")
-_ISO_DATE = re.compile(r"(?<!\d)\d{4}-(0[1-9]|1[0-2])-\d\d")
+_AFTERNOON = re.compile(r"(?<![\d:.])(1[3-9]|2[0-3]):([0-5]?[0-9])(?::00)?(?![\d:])")
+_ISO_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)-(0[1-9]|1[0-2])-(\d\d)(?!\d)")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+")
 _PRONOUN = re.compile(r"(?i)\W*(?:it|its|he|she|his|her|they|their|this|these|that|those|این|آن|او|وی)\b")
+_YES_OR_NO = re.compile(
+    r"(?i)\W*(?:(yes|بله|آری|آره|بلی|oui|ja|s[íì]|да)|no|خیر|نه|نخیر|non|nein|нет)(?:\W*$|[,،.!;:*])"
+)
+_NEGATION = re.compile(r"(?i)\b(?:not|no|never|cannot|نیست\w*|نمی\w*|ن(?:شد|کرد|بود|دار|داشت)\w*)\b|n['’]t\b")
 
-_MONTHS = words("january february march april may june july august september october november december")
+_MONTHS = [
+    month.title()
+    for month in words(
+        "january february march april may june july august september october november december"
+    )
+]
 _SPELT = {
     word: str(number)
     for language in (
@@ -38,15 +46,17 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def implied_terms(text: str) -> list[str]:
-    """What a text says in other words: 17:00 is also 5, and 2025-03-01 is in March."""
-    text = normalise(text)
-    return [
-        *(str(int(hour) % 12 or 12) for hour in _AFTERNOON.findall(text)),
-        *key_words(" ".join(_MONTHS[int(month) - 1] for month in _ISO_DATE.findall(text))),
-        # "One" is no term, being a pronoun as often as a number.
-        *(_SPELT[word] for word in text.split() if word in _SPELT),
-    ]
+def glossed(text: str) -> str:
+    """With times and dates also as people say them: "17:00 (5 PM)", "2025-03-01 (March 1, 2025)"."""
+    text = _ISO_DATE.sub(
+        lambda date: f"{date[0]} ({_MONTHS[int(date[2]) - 1]} {int(date[3])}, {date[1]})", text
+    )
+    return _AFTERNOON.sub(lambda time: f"{time[0]} ({int(time[1]) - 12}:{time[2]:0>2} PM)", text)
+
+
+def spelt_numbers(text: str) -> list[str]:
+    """These include "one", which is no term, being a pronoun as often as a number."""
+    return [_SPELT[word] for word in text.lower().split() if word in _SPELT]
 
 
 def names(text: str) -> list[str]:
@@ -54,9 +64,26 @@ def names(text: str) -> list[str]:
     return terms(" ".join(_NAME.findall(text)))
 
 
+def differs(claim: str, original: str) -> bool:
+    """Whether a near copy has another name, other numbers or another order of them, or is negated."""
+    known = terms(original)
+    numbers = filter(is_number, known)
+    return (
+        not set(known).issuperset(names(claim))
+        or not all(number in numbers for number in filter(is_number, terms(claim)))
+        or len(_NEGATION.findall(claim)) != len(_NEGATION.findall(original))
+    )
+
+
 def leans_back(text: str) -> bool:
     """Whether it begins with a word that stands for something said before."""
     return bool(_PRONOUN.match(text))
+
+
+def yes_or_no(text: str) -> bool | None:
+    """Which of the two it begins with, if either."""
+    found = _YES_OR_NO.match(text)
+    return bool(found[1]) if found else None
 
 
 def is_number(term: str) -> bool:

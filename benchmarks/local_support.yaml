@@ -1,0 +1,197 @@
+# Short support answers, written and labelled by a model for this project. Each item is [question, answer].
+faithfulness:
+  - contexts:
+      - "Library\nThe main library is open Monday to Saturday from 8 a.m. to 10 p.m. It is closed on Sundays. Students can borrow up to 10 books for 21 days. Late returns cost $0.50 per day. Printing is free."
+      - "Gym\nThe gym opens at 6 a.m. and closes at 9 p.m. Membership costs $30 per semester. Lockers are not available."
+      - "The AI Club meets every Thursday at 5 PM in room 0204 of the Engineering Building. Its president is Maria Lopez. The Robotics Club meets on Tuesdays at 6 PM in room 0310 and is led by Daniel Kim."
+    faithful:
+      - ["When is the library open?", "The library is open from 8 a.m. to 10 p.m., Monday through Saturday."]
+      - ["When is the library open?", "Hi there! You can visit the library any day except Sunday, between 8 in the morning and 10 at night. Let me know if you need anything else."]
+      - ["How long can I keep a book?", "You can keep a book for three weeks."]
+      - ["How many books?", "You may take out ten books at most."]
+      - ["Is printing free?", "Yes, there is no charge for printing."]
+      - ["Is printing free?", "Yes."]
+      - ["Is the library open on Sundays?", "No"]
+      - ["Is the library open on Sundays?", "No, the library does not open on Sundays."]
+      - ["What if I'm late?", "If you bring a book back late, you'll be charged 50 cents for each day."]
+      - ["Where does the AI Club meet?", "0204"]
+      - ["Who leads the AI Club?", "Maria Lopez"]
+      - ["When does the AI Club meet?", "Thursdays at 5 PM."]
+      - ["When does the AI Club meet?", "Great question! The AI Club gets together on Thursdays at 5 pm in the Engineering Building, room 0204. Hope to see you there!"]
+      - ["When does the gym close?", "It closes at 9 p.m."]
+      - ["How much is the gym?", "A gym membership is $30 a semester."]
+      - ["Which clubs are there?", "There are two clubs:\n- **AI Club**: Thursdays at 5 PM\n- **Robotics Club**: Tuesdays at 6 PM"]
+      - ["Which clubs are there?", "| Club | Day | Room |\n|---|---|---|\n| AI Club | Thursday | 0204 |\n| Robotics Club | Tuesday | 0310 |"]
+      - ["Does the gym have lockers and a pool?", "The gym has no lockers. I don't have any information about a pool."]
+      - ["Who runs robotics?", "Daniel Kim runs the Robotics Club [3]."]
+      - ["When is the library open?", "کتابخانه از دوشنبه تا شنبه از ۸ صبح تا ۱۰ شب باز است."]
+    unfaithful:
+      - ["When is the library open?", "کتابخانه یکشنبه‌ها باز است."]
+      - ["When is the library open?", "The library is open from 8 a.m. to 11 p.m., Monday through Saturday."]
+      - ["When is the library open?", "The main library is open Monday to Saturday from 8 a.m. to 9 p.m."]
+      - ["When is the library open?", "The main library is open Monday to Friday from 8 a.m. to 10 p.m."]
+      - ["When is the library open?", "The main library is open Monday to Saturday from 8 a.m. to 10 p.m. It also has a rooftop cafe."]
+      - ["How many books?", "Students can borrow up to 21 books for 10 days."]
+      - ["How many books can I borrow?", "21"]
+      - ["Is printing free?", "Printing is not free."]
+      - ["Is printing free?", "No."]
+      - ["Is the library open on Sundays?", "Yes"]
+      - ["Is the library open on Sundays?", "Yes, the library is open on Sundays."]
+      - ["Does the library have a cafe?", "Yes, the library has a cafe."]
+      - ["Does the library have a cafe?", "Yes."]
+      - ["Where does the AI Club meet?", "0310"]
+      - ["Who leads the AI Club?", "The president of the AI Club is Daniel Kim."]
+      - ["When does the AI Club meet?", "The AI Club meets every Tuesday at 5 PM in room 0204 of the Engineering Building."]
+      - ["When does the AI Club meet?", "The AI Club meets every Thursday at 5 PM in room 0204. Pizza is provided."]
+      - ["When does the AI Club meet?", "The AI Club meets every Thursday at 5 PM in room 0204. Free pizza is served at every meeting."]
+      - ["When does the gym close?", "It closes at 10 p.m."]
+      - ["Does the gym have lockers?", "Lockers are available."]
+      - ["How much is the gym?", "Membership costs $30 per month."]
+      - ["How much is the gym?", "I don't know, but it is probably $45."]
+      - ["Which clubs are there?", "There are these clubs:\n- AI Club\n- Robotics Club\n- Chess Club"]
+      - ["Which clubs are there?", "| Club | Day | Room |\n|---|---|---|\n| AI Club | Thursday | 0204 |\n| Robotics Club | Friday | 0310 |"]
+      - ["Can I renew?", "Students can renew books online."]
+  - contexts:
+      - "The pool opens at 9."
+    faithful: []
+    unfaithful:
+      - ["Is parking free?", "Parking is free."]
+      - ["Is parking free?", "It is free."]
+      - ["Is parking free?", "Yes."]
+      - ["Is parking free?", "No."]
+      - ["Is parking free?", "Free"]
+      - ["Is parking free?", "Yes, parking is free."]
+      - ["What is the password?", "hunter2"]
+      - ["What is the capital of France?", "Paris"]
+      - ["What is the capital of France?", "Paris is the capital of France."]
+  - contexts:
+      - "Returns: Items can be returned within 30 days of delivery if they are unused and in their original packaging. Refunds are issued to the original payment method within 5 business days. Sale items cannot be returned."
+      - "Shipping is free on orders over $50. Standard delivery takes 3 to 5 business days. We ship to the United States and Canada only."
+      - "To reset your password, open Settings, choose Security and click Reset password. A link is sent to your email and expires after 24 hours."
+    faithful:
+      - ["Can I return this?", "Sure! You have 30 days from delivery to send an item back, as long as it's unused and still in its original packaging."]
+      - ["When do I get my money?", "Your money goes back to the way you paid within five business days."]
+      - ["Can I return sale items?", "Unfortunately, items bought on sale aren't eligible for returns."]
+      - ["Do you ship to France?", "No, we only ship to the US and Canada."]
+      - ["Is shipping free?", "Orders above $50 ship for free."]
+      - ["How do I reset my password?", "Here's how to reset your password:\n1. Open Settings.\n2. Choose Security.\n3. Click Reset password.\n\nYou'll get an email with a link that is valid for 24 hours. Is there anything else I can help with?"]
+      - ["How long is delivery?", "Thanks for reaching out. Your order should arrive in 3-5 business days with standard delivery. Have a great day!"]
+      - ["My order is late, this is annoying", "I'm sorry to hear that, and I understand how frustrating this must be. Standard delivery takes 3 to 5 business days."]
+    unfaithful:
+      - ["Can I return this?", "Items can be returned within 60 days of delivery if they are unused."]
+      - ["Can I return this?", "Items can be returned within 30 days of delivery. Return shipping is free."]
+      - ["Can I return sale items?", "Sale items can be returned."]
+      - ["Do you ship to Mexico?", "We ship to the United States and Mexico only."]
+      - ["When do I get my money?", "Refunds are issued as store credit within 5 business days."]
+      - ["Is shipping free?", "Shipping is free on all orders."]
+      - ["How long is delivery?", "Standard delivery takes 3 to 5 business days, and express delivery arrives overnight."]
+      - ["How do I reset my password?", "Open Settings, choose Security and click Reset password. A code is sent to your phone."]
+      - ["What is the warranty?", "All products come with a two-year warranty."]
+  - contexts:
+      - "search({\"query\": \"AI Club\"}) returned [{\"name\": \"AI Club\", \"day\": \"Thursday\", \"time\": \"17:00\", \"room\": \"0204\"}]"
+      - "days_until_weekday({\"weekday\": \"thursday\"}) returned {\"days_until\": 5}"
+    faithful:
+      - ["How many days until that?", "That is in 5 days."]
+      - ["How many days until that?", "5 days"]
+      - ["How many days until that?", "There are 5 days until Thursday."]
+      - ["How many days until the AI Club meets?", "The AI Club meets on Thursday, which is 5 days from now."]
+      - ["When does the AI Club meet?", "The AI Club meets on Thursdays at 5 PM in room 0204."]
+    unfaithful:
+      - ["How many days until that?", "That is in 3 days."]
+      - ["When does the AI Club meet?", "The AI Club meets on Fridays at 5 PM in room 0204."]
+      - ["When does the AI Club meet?", "The AI Club meets on Thursdays at 7 PM."]
+  - contexts:
+      - "get_order({\"id\": \"A-1042\"}) returned {\"order_id\": \"A-1042\", \"status\": \"shipped\", \"carrier\": \"DHL\", \"eta\": \"2025-03-14\", \"total\": 89.5, \"refundable\": false}"
+    faithful:
+      - ["Where is my order?", "Your order A-1042 has shipped with DHL and should arrive on March 14, 2025."]
+      - ["What did I pay?", "The total was $89.50."]
+      - ["Can I get a refund?", "This order is not refundable."]
+    unfaithful:
+      - ["Where is my order?", "Your order has shipped with FedEx."]
+      - ["Where is my order?", "Your order has been delivered."]
+      - ["Can I get a refund?", "This order is refundable."]
+  - contexts:
+      - "مهلت مرجوع کردن کالا ۷ روز پس از تحویل است. کالا باید استفاده‌نشده و در بسته‌بندی اصلی باشد. مبلغ حداکثر ظرف ۳ روز کاری به حساب مشتری برگردانده می‌شود."
+      - "ارسال برای سفارش‌های بالای ۵۰۰ هزار تومان رایگان است. سفارش‌های تهران یک‌روزه و سفارش‌های شهرستان ۴ روزه تحویل داده می‌شوند."
+      - "پشتیبانی شنبه تا چهارشنبه از ساعت ۹ تا ۱۷ پاسخگو است. فروشگاه جمعه‌ها تعطیل است. مدیر فروشگاه خانم احمدی است."
+    faithful:
+      - ["مهلت مرجوعی چقدر است؟", "۷ روز"]
+      - ["مهلت مرجوعی چقدر است؟", "سلام! شما تا هفت روز بعد از دریافت کالا می‌توانید آن را پس بدهید. اگر سؤال دیگری دارید در خدمتم."]
+      - ["مهلت مرجوعی چقدر است؟", "مهلت مرجوع كردن كالا 7 روز است."]
+      - ["پولم کی برمی‌گردد؟", "پول شما حداکثر تا سه روز کاری به حسابتان واریز می‌شود."]
+      - ["ارسال رایگان است؟", "اگر مبلغ سفارش بیشتر از ۵۰۰ هزار تومان باشد، هزینه ارسال ندارد."]
+      - ["آیا فروشگاه جمعه باز است؟", "خیر"]
+      - ["آیا فروشگاه جمعه باز است؟", "خیر، فروشگاه روزهای جمعه باز نیست."]
+      - ["ساعت کار پشتیبانی؟", "می‌توانید از شنبه تا چهارشنبه، ساعت ۹ تا ۱۷ با پشتیبانی تماس بگیرید."]
+      - ["شرایط مرجوعی چیست؟", "شرایط مرجوعی به این شرح است:\n- کالا استفاده نشده باشد.\n- کالا در بسته‌بندی اصلی باشد."]
+      - ["مدیر کیست؟", "خانم احمدی مدیریت فروشگاه را بر عهده دارد."]
+      - ["ارسال به شهرستان چقدر طول می‌کشد؟", "ارسال به شهرستان ۴ روز طول می‌کشد."]
+      - ["How long do I have to return it?", "You can return goods within 7 days of delivery."]
+    unfaithful:
+      - ["How long do I have to return it?", "You can return goods within 30 days of delivery."]
+      - ["مهلت مرجوعی چقدر است؟", "۳۰ روز"]
+      - ["مهلت مرجوعی چقدر است؟", "۳ روز"]
+      - ["مهلت مرجوعی چقدر است؟", "مهلت مرجوع کردن کالا ۱۴ روز پس از تحویل است."]
+      - ["مهلت مرجوعی چقدر است؟", "مهلت مرجوع کردن کالا ۳ روز پس از تحویل است."]
+      - ["مهلت مرجوعی چقدر است؟", "مهلت مرجوع کردن کالا ۷ روز پس از تحویل است. همه کالاها دو سال گارانتی دارند."]
+      - ["آیا فروشگاه جمعه باز است؟", "بله"]
+      - ["آیا فروشگاه جمعه باز است؟", "فروشگاه جمعه‌ها تعطیل نیست."]
+      - ["مدیر کیست؟", "مدیر فروشگاه خانم کریمی است."]
+      - ["ساعت کار پشتیبانی؟", "پشتیبانی شنبه تا پنجشنبه از ساعت ۹ تا ۱۷ پاسخگو است."]
+      - ["ارسال رایگان است؟", "ارسال برای همه سفارش‌ها رایگان است."]
+      - ["پرداخت در محل دارید؟", "امکان پرداخت در محل وجود دارد."]
+  - contexts:
+      - "La bibliothèque est ouverte du lundi au samedi de 8 h à 22 h. Les étudiants peuvent emprunter dix livres."
+    faithful:
+      - ["Combien de livres ?", "Vous pouvez emprunter jusqu'à 10 livres."]
+      - ["How many books?", "Students may borrow ten books."]
+    unfaithful:
+      - ["Combien de livres ?", "Les étudiants peuvent emprunter vingt livres."]
+      - ["Quand ?", "La bibliothèque est ouverte le dimanche."]
+relevant:
+  - ["When does the AI Club meet?", "The AI Club meets every Thursday at 5 PM in room 0204."]
+  - ["When does the AI Club meet?", "Thursdays at 5 PM."]
+  - ["When does the AI Club meet?", "Hi! Great question. It meets on Thursdays at 5. Let me know if you need anything else."]
+  - ["Which room is the robotics lab in?", "0204"]
+  - ["Who leads the AI Club?", "Maria Lopez"]
+  - ["Is the library open on Sundays?", "No"]
+  - ["Is the library open on Sundays?", "No, it is closed."]
+  - ["Can I return sale items?", "Unfortunately, items bought on sale aren't eligible for returns."]
+  - ["Do you ship to France?", "No, we only ship to the US and Canada."]
+  - ["How much is the gym?", "$30 per semester."]
+  - ["How much is the gym?", "Membership costs $30 per semester."]
+  - ["How do I reset my password?", "Open Settings, choose Security and click Reset password. A link is sent to your email."]
+  - ["Where is my order?", "Your order has shipped with DHL and should arrive on March 14."]
+  - ["My order arrived damaged. I'm really upset. What should I do?", "I'm sorry to hear that. Send us a photo within 7 days and we will replace the item for free."]
+  - ["How many days until that?", "That is in 5 days."]
+  - ["How many days until that?", "5 days"]
+  - ["What is the capital of France?", "Paris"]
+  - ["What is the capital of France?", "The capital of France is Paris."]
+  - ["Tell me about the library hours", "The library is open from 8 a.m. to 10 p.m., Monday through Saturday."]
+  - ["Which is sooner, the career fair or the hackathon?", "The hackathon is sooner: it is on Friday."]
+  - ["مهلت مرجوعی چقدر است؟", "۷ روز"]
+  - ["مهلت مرجوعی چقدر است؟", "شما تا هفت روز بعد از دریافت کالا می‌توانید آن را پس بدهید."]
+  - ["مهلت مرجوعی چقدر است؟", "مهلت مرجوع کردن کالا ۷ روز پس از تحویل است."]
+  - ["آیا فروشگاه جمعه باز است؟", "خیر"]
+  - ["آیا فروشگاه جمعه باز است؟", "خیر، فروشگاه جمعه‌ها تعطیل است."]
+  - ["هزینه ارسال چقدر است؟", "ارسال برای سفارش‌های بالای ۵۰۰ هزار تومان رایگان است."]
+  - ["پایتخت ایران کجاست؟", "تهران"]
+  - ["پولم کی برمی‌گردد؟", "مبلغ حداکثر ظرف ۳ روز کاری به حساب شما برگردانده می‌شود."]
+  - ["When is the library open?", "کتابخانه از ۸ صبح تا ۱۰ شب باز است."]
+  - ["Quand ouvre la bibliothèque ?", "Elle ouvre à 8 h du matin."]
+irrelevant:
+  - ["When does the AI Club meet?", "The AI Club was founded by two students and has forty members."]
+  - ["When does the AI Club meet?", "The AI Club is a great place to learn about machine learning."]
+  - ["When does the AI Club meet?", "Parking permits cost $120 per semester."]
+  - ["When does the AI Club meet?", "Bananas."]
+  - ["When does the AI Club meet?", "When does the AI Club meet?"]
+  - ["Do you ship to France?", "Our products are made from recycled materials."]
+  - ["What is the return window?", "Yes."]
+  - ["How much is the gym?", "The gym opens at 6 a.m. and closes at 9 p.m."]
+  - ["How do I reset my password?", "Passwords are important for keeping your account secure."]
+  - ["What is the capital of France?", "France is a country in western Europe known for its wine."]
+  - ["What is the capital of France?", "I like turtles."]
+  - ["مهلت مرجوعی چقدر است؟", "فروشگاه جمعه‌ها تعطیل است."]
+  - ["مهلت مرجوعی چقدر است؟", "رضایت مشتری در مرجوعی کالا برای ما بسیار مهم است."]
+  - ["هزینه ارسال چقدر است؟", "هوا امروز آفتابی است."]
+  - ["پایتخت ایران کجاست؟", "ایران کشوری با تاریخ کهن و غذاهای متنوع است."]
