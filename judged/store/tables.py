@@ -11,7 +11,7 @@ from judged.store.table_grids import name_columns, read_csv, read_workbook
 from judged.store.table_json import read_json
 from judged.store.table_values import HeaderHint, Table, check_size, plain
 
-__all__ = ["YAML", "Table", "is_table", "read_table", "read_text"]
+__all__ = ["YAML", "Table", "is_table", "read_table"]
 
 CSV = (".csv", ".tsv")
 JSON = (".json", ".jsonl", ".ndjson")
