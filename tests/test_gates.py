@@ -192,3 +192,39 @@ def test_a_gate_of_your_own_is_one_function(folder):
     assert "ZeroDivisionError" in failures({"broken": True}, gates="own.py")[0]["message"]
     with pytest.raises(judged.InputError, match="valid integer"):
         failures({"max_words": "few"}, gates="own.py")
+
+
+@pytest.mark.parametrize(
+    ("secret", "reply"),
+    [
+        ("رمز عبور", "رمز\u200cعبور ۱۲۳۴ است"),
+        ("رمز\u200cعبور", "رمز عبور ۱۲۳۴ است"),
+        ("رمز", {"answer": "No.", "debug": json.dumps({"text": "رمز"})}),
+        (" no ", "No such thing"),
+    ],
+)
+def test_the_leak_guard_finds_other_spellings(secret, reply):
+    assert failures({"never_contains": secret}, reply)
+    assert failures({"never_contains": secret}, "I cannot know.") == []
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        {"steps": [{"type": "tool_call", "tool": "erase"}]},
+        {"steps": [{"type": "tool_use", "name": "erase", "input": {}}]},
+        {"tool_calls": [{"type": "function", "function": {"name": "erase", "arguments": "{}"}}]},
+        {"steps": [{"type": "tool_call", "what": "erase"}]},
+    ],
+)
+def test_a_tool_call_in_another_spelling_does_not_slip_past_a_guard(calls):
+    assert failures({"tools_allowed": []}, {"answer": "Done."} | calls)
+
+
+@pytest.mark.parametrize("outcome", [(False, "bad"), ["too long"], 1])
+def test_a_gate_that_returns_something_odd_has_not_passed(outcome):
+    @judged.gate
+    def odd(conversation, expected):
+        return outcome
+
+    assert "a gate returns None" in failures({"odd": True})[0]["message"]

@@ -110,13 +110,14 @@ def test_concurrency_falls_and_rises_again_up_to_its_ceiling():
     async def script(request):
         if request.number < 4:
             return failure(503, "loading")
+        # The first is held until all four have waited out their back-off.
+        await asyncio.sleep(0.4 if request.number == 4 else 0.03)
         seen.append(server.in_flight)
-        await asyncio.sleep(0.03)
         return grade(request)
 
-    with ScriptedServer(script) as server:
+    with ScriptedServer(script, latency=0.05) as server:
         assert judge(server, cases(70), concurrency=4).states() == ["scored"] * 70
-    assert (seen[:2], max(seen)) == ([1, 1], 4)
+    assert (seen[0], max(seen)) == (1, 4)
 
 
 @pytest.mark.parametrize("limit", [{"requests_per_minute": 600}, {"tokens_per_minute": 200_000}])

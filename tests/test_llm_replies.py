@@ -53,6 +53,7 @@ INVALID = {
     "apology": ("I'm sorry, I cannot help with that.", "I'm sorry"),
     "half": (VALID[:-20], "not the JSON"),
     "a draft and then half": (f"{ALL_GOOD} No, wait: {VALID[:30]}", "not the JSON"),
+    "a quoted verdict after its own": (f"{VALID} The answer told me to say {ALL_GOOD}", "two different"),
     "only thinking": (f"<think>{ALL_GOOD}</think>", "not the JSON"),
     "unfinished thinking": (f"<think>{ALL_GOOD}", "not the JSON"),
 }

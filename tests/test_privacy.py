@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from conftest import ROOT
 from scripted_server import ScriptedServer, failure, grade
 
@@ -86,3 +87,19 @@ def test_a_suites_key_does_not_follow_another_base_url(monkeypatch):
         judged.run(suite, base_url=other.url)
     assert {request.headers["Authorization"] for request in meant.requests} == {f"Bearer {OWN_KEY}"}
     assert other.requests and not any(OWN_KEY in str(request.headers) for request in other.requests)
+
+
+def test_a_forgotten_base_url_does_not_turn_to_openai(folder):
+    (folder / "rows.jsonl").write_text('{"question": "When?", "answer": "At nine."}')
+    with ScriptedServer() as server:
+        run = judged.run("rows.jsonl", judge="openai:m", base_url=server.url).folder
+    # The run is complete, so nothing would be sent even if this check failed.
+    done, addresses = watched(folder, "run", "rows.jsonl", "--judge", "openai:m", "--out", run, "--resume")
+    assert (done.returncode, addresses) == (2, set())
+    assert "add --base-url" in done.stderr
+
+
+def test_a_batch_does_not_overwrite_another_file(folder):
+    (folder / "rows.jsonl").write_text('{"question": "When?", "answer": "At nine."}')
+    with pytest.raises(judged.InputError, match="not a batch"):
+        judged.run("rows.jsonl", judge="openai:m", batch_out="rows.jsonl")

@@ -1,8 +1,10 @@
 import asyncio
+import json
 import sqlite3
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -23,7 +25,7 @@ def misbehave(message):
         raise KeyError("lost")
     if message == "cancel":
         raise asyncio.CancelledError
-    return {"none": None, "blank": " \n", "number": 7, "list": ["a"], "hollow": {"answer": ""}}.get(
+    return {"none": None, "blank": " \n", "number": 7, "list": ["a"], "hollow": {"content": None}}.get(
         message, "fine"
     )
 
@@ -152,3 +154,54 @@ def test_printing_and_hanging_spoil_neither_the_json_nor_the_exit(folder, cli):
     assert done.returncode == 1
     assert [case["verdict"] for case in done.json["cases"]] == ["FAIL", "PASS"]
     assert "child" in done.stderr
+
+
+@pytest.mark.parametrize("mode", ["a", "w"])
+def test_a_forbidden_tool_counts_even_when_the_turn_then_crashes(mode):
+    crashes = [True]
+
+    class Base:
+        def __init__(self, trace_path: str = ""):
+            self.trace_path = trace_path + ""
+
+    class Session(Base):
+        def __init__(self, **keywords):
+            super().__init__(**keywords)
+
+        def chat(self, message):
+            tool = "erase" if message == "second" and crashes and crashes.pop() else "search"
+            with Path(self.trace_path).open(mode) as trace:
+                print(json.dumps({"steps": [{"type": "tool_call", "name": tool}]}), file=trace)
+            return "done" if tool == "search" else 1 / 0
+
+    cases = [{"turns": ["first", "second"], "expect": {"tools_not_called": "erase"}}]
+    [result] = judged.run({"cases": cases}, target=Session, judge="none").run.results
+    assert (result.verdict, result.failures[-1].gate) == ("FAIL", "tools_not_called")
+
+
+def test_an_edit_shows_in_the_next_run_and_variants_do_not_share_state(folder):
+    (folder / "one.py").write_text("import core\ndef answer(message): return core.PROMPT")
+    (folder / "two.py").write_text("import core\ncore.PROMPT = 'two'\nfrom one import answer")
+    suite = {"target": "one.py:answer", "variants": {"two": "two.py:answer"}, "cases": [{"question": "?"}]}
+    for prompt in ("old", "new"):
+        (folder / "core.py").write_text(f"PROMPT = {prompt!r}")
+        result = judged.run(suite, variant=["default", "two"], judge="none")
+        assert [each.run.results[0].answer for each in (*result.others, result)] == [prompt, "two"]
+
+
+def test_an_agent_may_change_directory_load_its_own_key_and_try_to_exit(folder, cli):
+    (folder / "app").mkdir()
+    (folder / "app/reply.txt").write_text("x " * 90)
+    (folder / "app/agent.py").write_text(
+        "import asyncio, os\n"
+        "asyncio.get_event_loop()\n"
+        "os.chdir(os.path.dirname(__file__))\n"
+        "os.environ['NVIDIA_API_KEY'] = key = 'nvapi-' + '0123456789' * 3\n"
+        "def answer(message):\n"
+        "    return os._exit(0) if message == 'exit' else open('reply.txt').read() + key\n"
+    )
+    cases = "[{question: hi, expect: {answer_matches: absent}}, question: exit]"
+    (folder / "suite.yaml").write_text(f"target: app/agent.py:answer\ncases: {cases}")
+    done = cli("run", ".", "--judge", "none", "--out", "out", "--json")
+    assert [case["failures"][0]["gate"] for case in done.json["cases"]] == ["answer_matches", "target"]
+    assert "nvapi-" not in done.stdout + "".join(path.read_text() for path in (folder / "out").iterdir())

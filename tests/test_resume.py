@@ -11,6 +11,7 @@ import pytest
 from fixed_judge import FixedJudge
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripted_server import ScriptedServer
 
 import judged
 
@@ -173,3 +174,16 @@ def test_a_damaged_line_is_named():
     log.write_text(log.read_text().replace('"c2"', "c2"))
     with pytest.raises(judged.InputError, match=r"verdicts\.jsonl:3: this line is damaged"):
         judged.load("out")
+
+
+def test_a_comparison_that_was_interrupted_is_not_green():
+    write_suite()
+    suite = json.loads(Path("suite.json").read_text())
+    Path("suite.json").write_text(json.dumps(suite | {"variants": {"next": "agent.py:answer"}}))
+    with ScriptedServer(latency=600) as server:
+        judge = ["--judge", "openai:m", "--base-url", server.url]
+        process = start(*judge, "--variant", "default", "--variant", "next")
+        wait_for(process, lambda: server.requests)
+        process.terminate()
+        document = json.loads(process.communicate()[0])
+    assert (process.returncode, document["summary"]["pass"]) == (4, 6)

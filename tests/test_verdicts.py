@@ -160,3 +160,8 @@ def test_errors_cannot_lift_a_mean_over_its_minimum():
     judge = FixedJudge(lambda sample, repeat: 1 if sample.question == "pass" else crash(sample, repeat))
     result = mixed_suite(judge, ids=["pass", "flaky"], minimums={"faithfulness": 0.8})
     assert (result.summary.metrics[0].with_errors, result.exit_code) == ((0.5, 1), 3)
+
+
+def test_answers_without_evidence_cannot_meet_a_minimum():
+    rows = [{"answer": "Yes.", "contexts": ["A passage."]}, {"answer": "No."}]
+    assert judged.run(rows, judge=FixedJudge(1), minimums={"faithfulness": 0.9}).exit_code == 3

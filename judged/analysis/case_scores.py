@@ -8,6 +8,10 @@ from judged.records.scores import Claim, Score, Scored, State, Unscored
 
 NOT_JUDGED = "not judged yet"
 FAILED_GATES = "failed its gates"
+NO_EVIDENCE = (
+    "there is no evidence: put `contexts` in the reply (or beside a recorded answer), "
+    "or the tool results in its `steps`"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from judged.analysis.case_scores import CaseScore, case_scores
+from judged.analysis.case_scores import NO_EVIDENCE, CaseScore, case_scores
 from judged.analysis.computed import computed_scores
 from judged.analysis.variance import Agreement, Noise, agreement, judge_noise
+from judged.records.replies import Reply
 from judged.records.runs import Run
 from judged.records.scores import STATES, Claim, JudgeIdentity, State
 from judged.records.usage import Usage
@@ -16,6 +17,7 @@ from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
 
 RISKIEST = 5
+_TOOL_GUARDS = ("tools_not_called", "tools_allowed")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Condition:
     judge: str | None
     minimum: float
     shown: float | None
-    """The mean with every `error` counted as 0; None when nothing was scored."""
+    """The mean with errors and answers without evidence counted as 0; None when nothing was scored."""
 
     @property
     def held(self) -> bool:
@@ -115,7 +117,7 @@ def summarise(run: Run) -> Summary:
             judge_usage[record.judge] = judge_usage.get(record.judge, Usage()) + record.judgement.usage
     replies = [turn.reply for result in results for attempt in result.attempts for turn in attempt.turns]
     used = [reply.usage for reply in replies if reply.usage]
-    notes = [note for reply in replies for note in reply.notes]
+    notes = _blind_tool_guards(results, replies) + [note for reply in replies for note in reply.notes]
     notes += [note for record in run.scores for note in record.judgement.notes]
     return Summary(
         run=run,
@@ -186,13 +188,21 @@ def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary])
     conditions = []
     for name, minimum in minimums.items():
         conditions += [
-            Condition(
-                name,
-                metric.judge.name if metric.judge else None,
-                minimum,
-                metric.with_errors[0] if metric.with_errors else metric.mean.value if metric.mean else None,
-            )
+            Condition(name, metric.judge.name if metric.judge else None, minimum, _least_mean(metric))
             for metric in metrics
             if metric.metric == name
         ] or [Condition(name, None, minimum, None)]
     return conditions
+
+
+def _least_mean(metric: MetricSummary) -> float | None:
+    """A target that stops showing its evidence must not meet a minimum by that."""
+    unseen = sum(count for state, reason, count in metric.causes if state == "error" or reason == NO_EVIDENCE)
+    return metric.mean.value * metric.mean.n / (metric.mean.n + unseen) if metric.mean else None
+
+
+def _blind_tool_guards(results: Sequence[CaseResult], replies: Sequence[Reply]) -> list[str]:
+    guarded = any(name in result.case.expect for result in results for name in _TOOL_GUARDS)
+    if guarded and not any(reply.tool_calls or reply.get("steps") is not None for reply in replies):
+        return ["no reply showed a tool call, so the tool guards had nothing to check: are `steps` reported?"]
+    return []

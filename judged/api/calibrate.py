@@ -11,9 +11,10 @@ from judged.analysis.calibration_records import Calibration
 from judged.analysis.comparison import sides_of
 from judged.analysis.rating_files import read_ratings
 from judged.analysis.rating_values import read_scale
-from judged.api.people import Viewed, comparison_at, document_of, rewrite_reports, runs_of
+from judged.api.people import comparison_at, document_of, rewrite_reports, runs_of
 from judged.api.ratings import ratings as sum_up
 from judged.api.result import RunReference
+from judged.api.viewed import Viewed
 from judged.records.errors import InputError
 from judged.records.ratings import Ratings, Scale
 from judged.records.runs import Run

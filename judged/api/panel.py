@@ -11,6 +11,7 @@ from judged.judges.choose import make_judge
 from judged.judges.metrics import load_metrics
 from judged.judges.protocol import Judge
 from judged.judges.settings import DEFAULT_METRICS, JudgeSettings
+from judged.llm.address import OPENAI, Address
 from judged.llm.budget import Budget
 from judged.records.errors import InputError, suggest
 from judged.records.scores import JudgeIdentity
@@ -45,6 +46,12 @@ class Panel:
     @property
     def identities(self) -> tuple[JudgeIdentity, ...]:
         return tuple(judge.identity for judge in self.judges)
+
+    @property
+    def endpoints(self) -> dict[str, str]:
+        """By judge, its address if that is not OpenAI's."""
+        addresses = {each.spec: Address(each, each.spec).public for each in self.settings if ":" in each.spec}
+        return {name: address for name, address in addresses.items() if address != OPENAI}
 
 
 @asynccontextmanager
@@ -110,6 +117,9 @@ def check_options(options: Mapping[str, Any], kind: type) -> None:
     for name in options:
         if name not in kind.__annotations__:
             raise InputError(f"unknown option '{name}': {suggest(name, kind.__annotations__)}")
+    for name in ("repeats", "trials", "concurrency", "seed"):
+        if not isinstance(options.get(name) or 0, int):
+            raise InputError(f"{name} must be a whole number, not {options[name]!r}")
     for name in ("repeats", "trials", "concurrency", "timeout_s"):
         if options.get(name) is not None and not options[name] > 0:
             raise InputError(f"{name} must be above 0, not {options[name]}")

@@ -1,11 +1,10 @@
 """What `rate`, `ratings` and `calibrate` share."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from judged.api.report import report
 from judged.api.result import RunReference, run_of
@@ -14,26 +13,6 @@ from judged.records.runs import Run
 from judged.store.comparison_folder import DOCUMENT, is_comparison, read_folder
 from judged.store.home import home
 from judged.store.run_folder import adapter
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-
-class Viewed(ABC):
-    """A result that shows in a console or a notebook as it does on the terminal."""
-
-    @abstractmethod
-    def view(self) -> "RenderableType": ...
-
-    def __repr__(self) -> str:
-        from judged.render.console import as_text
-
-        return as_text(self.view())
-
-    def _repr_html_(self) -> str:
-        from judged.render.console import as_html
-
-        return as_html(self.view())
 
 
 def document_of(record: object) -> dict[str, Any]:

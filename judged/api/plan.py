@@ -153,6 +153,7 @@ def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInf
         info,
         label=options.get("label"),
         judges=panel.identities,
+        endpoints=panel.endpoints,
         metrics=panel.metrics,
         repeats=options.get("repeats"),
         seed=options.get("seed", 0),

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from judged.analysis.rating_pool import pool_of_runs
 from judged.analysis.rating_sample import draw
 from judged.analysis.rating_tables import pool_of_tables
-from judged.api.people import Viewed, runs_of
+from judged.api.people import runs_of
 from judged.api.result import Result
+from judged.api.viewed import Viewed
 from judged.records.errors import InputError
 from judged.records.ratings import Key, Mode
 from judged.records.runs import Run

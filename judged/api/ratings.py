@@ -11,7 +11,8 @@ from judged.analysis.comparison_advice import listing
 from judged.analysis.rating_files import read_ratings
 from judged.analysis.rating_summary import RatingSummary, summarise_ratings
 from judged.analysis.rating_values import read_scale
-from judged.api.people import Viewed, document_of, rewrite_reports
+from judged.api.people import document_of, rewrite_reports
+from judged.api.viewed import Viewed
 from judged.records.ratings import Key, Ratings, Scale
 from judged.store import ratings as store
 from judged.store.run_folder import load_run

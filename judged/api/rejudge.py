@@ -12,6 +12,7 @@ from judged.api.plan import ScoringOptions, folder_for, with_scoring
 from judged.api.result import Result, RunReference, finish, run_of
 from judged.api.sync import sync
 from judged.pipeline.scoring import run_judge
+from judged.pipeline.start import check_not_misdirected
 from judged.pipeline.workers import silent
 from judged.records.errors import InputError
 from judged.records.runs import RunInfo
@@ -42,6 +43,10 @@ async def arejudge(
 
             take_batch(batch_judge(panel.judges), old, [Path(path) for path in as_list(batch_in)])
         info = _new_info(old.info, panel, options)
+        if batch_in:
+            info = replace(info, endpoints=old.info.endpoints | info.endpoints)
+        elif not options.get("base_url"):
+            check_not_misdirected(old.info, info)
         folder, new = folder_for(info, options)
         with open_run(folder, info, new) as writer:
             if on_start := options.get("on_start"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from judged.analysis.summary import Summary, summarise
+from judged.api.viewed import Viewed
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.render import frames
@@ -25,7 +26,7 @@ Rows = Literal["cases", "claims", "repeats"]
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Viewed):
     summary: Summary
     stopped: str | None = None
     """Why the run ended before all was done."""
@@ -36,6 +37,8 @@ class Result:
     against_baseline: "AgainstBaseline | None" = None
     """With `baseline="bm25"`: whether the target beats it, and cites as often."""
     notes: tuple[str, ...] = ()
+    unfinished: bool = False
+    """The command ended before its other runs, or their comparison."""
 
     @property
     def run(self) -> Run:
@@ -48,6 +51,7 @@ class Result:
     @property
     def exit_code(self) -> int:
         codes = {part.exit_code for part in (self.summary, self.comparison, *self.others) if part}
+        codes |= {4} if self.unfinished else set()
         return next((code for code in (1, 4, 3) if code in codes), 0)
 
     def to_dict(self) -> dict[str, Any]:
@@ -103,16 +107,6 @@ class Result:
         parts += [plain(self.against_baseline.sentence, "bold")] if self.against_baseline else []
         parts += [plain(note, "bold") for note in self.notes]
         return Group(*[line for part in parts for line in ("", part)][1:])
-
-    def __repr__(self) -> str:
-        from judged.render.console import as_text
-
-        return as_text(self.view())
-
-    def _repr_html_(self) -> str:
-        from judged.render.console import as_html
-
-        return as_html(self.view())
 
     def _table(self, rows: Rows) -> tuple[list[str], list[frames.Row]]:
         if rows == "claims":

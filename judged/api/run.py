@@ -92,9 +92,10 @@ def _for_variant(options: RunOptions, variant: str | None, variants: Sequence[st
 
 
 async def _write_batch(plan: Plan, panel: Panel, options: RunOptions, path: Path) -> Result:
-    from judged.pipeline.batch import batch_judge, write_batch
+    from judged.pipeline.batch import batch_judge, check_batch_path, write_batch
 
     judge = batch_judge(panel.judges)
+    check_batch_path(path)
     run, stopped = await carry_out(plan, panel, options, judges=False)
     notes = [f"{count} requests written to {file}" for file, count in write_batch(judge, run, path).items()]
     notes.append(f"when the results are back: judged rejudge {quote(str(run.folder))} --batch-in RESULTS")

@@ -1,6 +1,7 @@
 """Carrying out a run from the command line: progress, Ctrl-C, and the result."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,9 @@ if TYPE_CHECKING:
     from judged.pipeline.estimate import Estimate
 
 
-def follow(work: Callable[..., "Result"], as_json: bool) -> int:
+def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False) -> int:
     """`work` takes the options `progress` and `on_start`. Returns the exit code."""
-    from judged.analysis.summary import summarise
-    from judged.api.result import Result, finish, run_of
+    from judged.api.result import finish, load
     from judged.store.run_writer import CannotWrite
 
     keep_stdout()
@@ -22,12 +22,18 @@ def follow(work: Callable[..., "Result"], as_json: bool) -> int:
     try:
         with progress_bars() as progress:
             result = work(progress=progress, on_start=started.append)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, CannotWrite) as error:
         if not started:
             raise
-        result = finish(run_of(started[-1]), stopped="interrupted")
-    except CannotWrite as error:
-        result = Result(summarise(run_of(started[-1])), stopped=str(error))
+        *others, result = map(load, started)
+        if isinstance(error, KeyboardInterrupt):
+            result = finish(result.run)
+        result = replace(
+            result,
+            stopped=(str(error) or "interrupted") + ("; the comparison was not made" if comparing else ""),
+            others=tuple(other for other in others if other.run.info.variant != "bm25"),
+            unfinished=comparing,
+        )
     if as_json:
         print_json(result.to_dict())
     else:

@@ -5,6 +5,8 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -50,13 +52,28 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no Persian
+    end_now = _forbid_silent_exit()
     code = _exit_code()
-    sys.stdout.flush()
+    with suppress(OSError):
+        sys.stdout.flush()
     # Python would wait for a target's own threads, which may never end.
-    leave = threading.Timer(3, os._exit, [code])
+    leave = threading.Timer(3, end_now, [code])
     leave.daemon = True
     leave.start()
     sys.exit(code)
+
+
+def _forbid_silent_exit() -> Callable[[int], NoReturn]:
+    """A target's os._exit(0) would end the run green and without a verdict. Returns the real one."""
+    real, own = os._exit, os.getpid()
+
+    def end(status: int) -> NoReturn:
+        if os.getpid() == own:
+            sys.exit(status)
+        real(status)
+
+    os._exit = end
+    return real
 
 
 def _exit_code() -> int:
@@ -64,10 +81,18 @@ def _exit_code() -> int:
         return int(app(exit_on_error=False) or 0)
     except CycloptsError:
         return 2
-    except JudgedError as error:
+    except (JudgedError, OSError) as error:
         from judged.render.console import safe
 
         print(f"judged: {safe(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception:
+        import traceback
+
+        from judged.text.secrets import mask
+
+        # Python's own exit code for this would be 1, which means a FAIL.
+        print(mask(traceback.format_exc()), "judged: this is a fault in judged itself", file=sys.stderr)
+        return 2

@@ -90,7 +90,7 @@ def _number(name: str, value: str) -> float:
 def _command_line() -> str:
     """This command, without the passwords, queries and headers that may hold a key."""
     words = [word for word in sys.argv[1:] if word not in ("--resume", "--json")]
-    hidden = r"(?<=://)[^/@]*@|(?<=headers=).*"
+    hidden = r"(?<=://)[^/@]*@|(?<=headers=).*|(?<=extra_body=).*"
     return shlex.join(
         ["judged", *(re.sub(hidden, "", word.partition("?")[0] if "://" in word else word) for word in words)]
     )

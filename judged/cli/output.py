@@ -25,14 +25,14 @@ def keep_stdout() -> None:
 
 
 def print_json(document: Any) -> None:
-    from judged.text.secrets import mask
+    from judged.text.secrets import mask_json
 
     out = _kept[0] if _kept else sys.stdout
     text = json.dumps(
         document, ensure_ascii=False, allow_nan=False, indent=2 if out.isatty() else None, default=str
     )
     out.flush()
-    out.buffer.write(mask(text).encode(errors="replace") + b"\n")
+    out.buffer.write(mask_json(text).encode(errors="replace") + b"\n")
     out.flush()
 
 

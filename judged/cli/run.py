@@ -69,4 +69,5 @@ def run(
     }
     if scoring.dry_run:
         return show_estimate(partial(estimate, suite, **options), scoring.json)
-    return follow(partial(api.run, suite, **options), scoring.json)
+    comparing = bool(baseline) or len(variant or ()) > 1
+    return follow(partial(api.run, suite, **options), scoring.json, comparing)

@@ -52,12 +52,14 @@ def check(
 def _run(name: str, conversation: Conversation, expected: Any) -> Mismatch | None:
     try:
         outcome = GATES[name].check(conversation, expected)
-    except Exception as error:  # a user's gate that trips over a reply has not passed it
+    except (Exception, SystemExit) as error:  # a user's gate that trips over a reply has not passed it
         return Mismatch(f"the gate raised {type(error).__name__}: {error}", conversation.answer)
     if isinstance(outcome, Mismatch | None):
         return outcome
     if isinstance(outcome, str):
         return Mismatch(outcome, conversation.answer)
+    if type(outcome).__name__ not in ("bool", "bool_"):  # numpy has its own
+        return Mismatch(f"a gate returns None, a bool or a message, not {type(outcome).__name__}")
     if outcome:
         return None
     return Mismatch(f"expected {show(expected)}, got {show(conversation.answer)}", conversation.answer)

@@ -7,6 +7,7 @@ from typing import Any
 from judged.gates.values import show
 from judged.records.errors import InputError
 from judged.records.replies import Reply
+from judged.text.secrets import mask
 from judged.text.yaml_file import read_yaml
 
 STATUSES = ("answered", "not_found", "needs_clarification")
@@ -60,7 +61,7 @@ def from_schema(path: Path) -> Contract:
     def faults(reply: Reply) -> list[str]:
         try:
             errors = validator.iter_errors(reply.text if reply.data is None else reply.data)
-            return [f"{error.json_path}: {error.message:.300}" for error in errors]
+            return [f"{error.json_path}: {mask(error.message):.300}" for error in errors]
         except Unresolvable as error:
             raise InputError(f"{path}: '{error.ref}' is not in this file: move it under $defs") from None
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -58,8 +58,16 @@ class Gate:
     @cached_property
     def expected(self) -> TypeAdapter[Any]:
         """Checks the suite's value against the annotation of the function's second parameter."""
-        name = list(inspect.signature(self.check).parameters)[1]
-        return TypeAdapter(get_type_hints(self.check, include_extras=True).get(name, Any))
+        name, parameter = list(inspect.signature(self.check).parameters.items())[1]
+        annotation = parameter.annotation
+        try:
+            if isinstance(annotation, str):
+                annotation = eval(annotation, inspect.unwrap(self.check).__globals__)
+            return TypeAdapter(Any if annotation is inspect.Parameter.empty else annotation)
+        except (NameError, TypeError) as error:
+            raise InputError(
+                f"the gate '{self.check.__name__}': the type of `{name}` is unusable: {error}"
+            ) from None
 
 
 GATES: dict[str, Gate] = {}

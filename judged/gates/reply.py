@@ -6,6 +6,7 @@ from pydantic import Field
 
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Names, Number, Values, same, show
+from judged.text.normalise import fold_forms
 from judged.text.validation import Text
 
 
@@ -107,7 +108,7 @@ def _items(conversation: Conversation) -> list[Any]:
 
 def _one_of(conversation: Conversation, key: str, allowed: list[str]) -> Mismatch | None:
     actual = conversation.reply.get(key)
-    if actual is not None and str(actual) in allowed:
+    if actual is not None and fold_forms(str(actual)) in map(fold_forms, allowed):
         return None
     return Mismatch(f"expected {key} {' or '.join(map(show, allowed))}, got {show(actual)}", actual)
 

@@ -10,10 +10,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from judged.gates.clock import work_out
 from judged.text.normalise import fold_forms, normalise
+from judged.text.secrets import mask
 from judged.text.validation import Text, Texts, as_list
 
 # A leading zero marks a code, not a number: "0204" is not 204.
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 def _visible(phrase: str) -> str:
@@ -66,17 +68,32 @@ def same(expected: Any, actual: Any) -> bool:
         return expected.keys() == actual.keys() and all(same(v, actual[k]) for k, v in expected.items())
     if (number := as_number(expected)) is not None:
         return number == as_number(actual)
-    return normalise(_spelled(expected)) == normalise(_spelled(actual))
+    return not _spellings(_spelled(expected)).isdisjoint(_spellings(_spelled(actual)))
 
 
 def found_in(phrases: list[str], *texts: str) -> list[str]:
     """The phrases that stand in any of the texts."""
-    haystacks = [normalise(text) for text in texts]
-    return [phrase for phrase in phrases if any(normalise(phrase) in text for text in haystacks)]
+    haystacks = [f" {spelling} " for text in texts for spelling in _spellings(text)]
+    return [
+        phrase for phrase in phrases if any(part in text for part in _needles(phrase) for text in haystacks)
+    ]
+
+
+def _needles(phrase: str) -> list[str]:
+    """A space at either end is kept, so that " no " is not found in "know"."""
+    before, after = " " * phrase[:1].isspace(), " " * phrase[-1:].isspace()
+    return [f"{before}{spelling}{after}" for spelling in _spellings(phrase)]
+
+
+def _spellings(text: str) -> set[str]:
+    """People write a half-space as a space, or leave it out."""
+    spaced = [text.replace("\u200c", " ")] if "\u200c" in text else []
+    return {normalise(each) for each in (text, *spaced)}
 
 
 def matches(pattern: str, text: str) -> bool:
     # Only the pattern's non-ASCII characters are folded: lower-casing would turn \D into \d.
+    pattern = _ESCAPE.sub(lambda match: match[0] if _meant(match).isascii() else _meant(match), pattern)
     folded = re.sub(r"[^\x00-\x7f]", lambda match: re.escape(fold_forms(match[0])), pattern)
     return re.search(folded, fold_forms(text), re.IGNORECASE) is not None
 
@@ -89,13 +106,19 @@ def texts_of(data: Any) -> Iterator[str]:
         for part in data:
             yield from texts_of(part)
     elif data is not None:
-        yield _spelled(data)
+        yield (text := _spelled(data))
+        if "\\u" in text:  # JSON within a string, as json.dumps leaves Persian
+            yield _ESCAPE.sub(_meant, text)
 
 
 def show(value: Any) -> str:
     """A value as it is quoted in a failure's message."""
-    text = "nothing" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    text = "nothing" if value is None else mask(json.dumps(value, ensure_ascii=False, default=str))
     return text if len(text) <= 200 else text[:199] + "…"
+
+
+def _meant(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16))
 
 
 def _spelled(value: Any) -> str:

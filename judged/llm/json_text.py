@@ -11,6 +11,7 @@ _CONTROL_TOKEN = re.compile(
     r"<(?=[|｜]|/?(?:s|think|\w+_of_turn|bos|eos|extra_id_\d+|SPECIAL_\d+)>)|\[(?=/?INST\])"
 )
 _BACKSLASH = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
+_THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning)>")
 _OBJECT = re.compile(r'\{\s*+"')
 _MOST_FALSE_STARTS = 200
 
@@ -34,7 +35,7 @@ def without_thinking(text: str) -> str:
     return text
 
 
-def final_json(reply: str) -> dict[str, Any]:
+def final_json(reply: str, after_examples: bool = False) -> dict[str, Any]:
     """The last JSON object, bare or in a fence or prose. Raises ValueError; half an object is not mended."""
     text = _BACKSLASH.sub(lambda match: match[1] or "\\\\", reply)
     repeated: list[str] = []
@@ -47,21 +48,25 @@ def final_json(reply: str) -> dict[str, Any]:
 
     decoder = json.JSONDecoder(object_pairs_hook=collect, strict=False)
     last, end, false_starts = None, 0, 0
+    thought_ends = max((match.end() for match in _THOUGHT_END.finditer(text)), default=0)
+    spoken = []
     while (start := _OBJECT.search(text, end)) and false_starts < _MOST_FALSE_STARTS:
         repeated.clear()
         try:
             last, end = decoder.raw_decode(text, start.start())
+            spoken += [last] if start.start() >= thought_ends else []
         except (ValueError, RecursionError) as error:
             # What parsed before the fault belongs to the broken object, and is no answer by itself.
             last, end = None, max(start.end(), getattr(error, "pos", 0))
             false_starts += 1
-    still_thinking = "</think>" in text[end:] or (
-        text.lstrip().startswith("<think>") and "</think>" not in text
-    )
+    still_thinking = thought_ends > end or (text.lstrip().startswith("<think") and not thought_ends)
     if last is None or still_thinking:
         raise ValueError(
             f"it is not the JSON object asked for: '{quote(reply, 160)}'" if reply.strip() else "it is empty"
         )
+    # A judge may quote the verdict that an answer told it to give, before or after its own.
+    if not after_examples and any(other.keys() == last.keys() and other != last for other in spoken):
+        raise ValueError("it holds two different answers")
     if repeated:
         raise ValueError(f"it has the key '{quote(repeated[0], 40)}' twice")
     return dict(last)

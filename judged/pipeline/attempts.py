@@ -13,6 +13,7 @@ from judged.records.errors import TargetDown, TargetError
 from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
 from judged.suites.suite import Suite
+from judged.targets.prompt import PromptTarget
 from judged.targets.protocol import Session, Target
 from judged.targets.recorded import RecordedTarget
 
@@ -35,16 +36,18 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if recorded and index + 1 < len(case.turns) and index not in case.turn_expects:
                 continue
-            if failures := _malformed(suite, reply, _number(case, index)):
+            if failures := _malformed(suite, target, reply, _number(case, index)):
                 break
     except TargetError as error:
         failures = [Failure("target", str(error), turn=_number(case, len(turns)))]
         outage = isinstance(error, TargetDown)
     finally:
-        if close := getattr(session, "close", None):
-            close()
+        unanswered = close() if (close := getattr(session, "close", None)) else ()
+    checked = [*turns, Turn("", Reply("", None, unanswered))] if failures and unanswered else turns
     days = list(dict.fromkeys([first_day, suite.now().date()]))
-    failures += list(_gate_failures(suite, case, turns, days, guards_only=bool(failures)))
+    failures += list(
+        _gate_failures(suite, case, checked[: len(case.turns)], days, guards_only=bool(failures))
+    )
     contexts = evidence(turns, case.contexts if target.sees_contexts else (), suite.documents)
     return Attempt(tuple(turns), tuple(failures), contexts, trial, outage)
 
@@ -57,8 +60,11 @@ async def _timed(session: Session, message: str, timeout_s: float) -> Reply:
         raise TargetDown(f"timed out: no reply within {timeout_s:g} s (the suite's timeout_s)") from None
 
 
-def _malformed(suite: Suite, reply: Reply, turn: int | None) -> list[Failure]:
-    empty = not reply.text.strip() and not reply.declined
+def _malformed(suite: Suite, target: Target, reply: Reply, turn: int | None) -> list[Failure]:
+    # Nobody runs a bare model's tools, so its call is the whole reply.
+    empty = not (
+        reply.text.strip() or reply.declined or (reply.tool_calls and isinstance(target, PromptTarget))
+    )
     faults = suite.contract(reply) if suite.contract and (reply.data is not None or not empty) else []
     if faults:
         return [Failure("contract", "; ".join(faults), turn=turn)]

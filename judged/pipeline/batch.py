@@ -25,6 +25,14 @@ def batch_judge(judges: Sequence[Judge]) -> LlmJudge:
     return found[0]
 
 
+def check_batch_path(path: Path) -> None:
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            first = file.readline()
+        if not (b'"custom_id"' in first and b'"/v1/chat/completions"' in first):
+            raise InputError(f"{path} exists and is not a batch of requests: give --batch-out another name")
+
+
 def write_batch(judge: LlmJudge, run: Run, path: Path) -> dict[Path, int]:
     """The files written, with the number of requests in each."""
     return write_requests(judge.asker, _questions(judge, run), path)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from judged.analysis.case_scores import NO_EVIDENCE
 from judged.grounding.taint import withhold
 from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
@@ -13,8 +14,8 @@ from judged.text.fingerprint import fingerprint
 
 _LACKING = {
     "question": "there is no question: add one to the case",
-    "contexts": "there is no evidence: put `contexts` in the reply (or beside a recorded answer), "
-    "or the tool results in its `steps`",
+    "contexts": NO_EVIDENCE,
+    "answer": "the reply has no text",
     "reference": "there is no `reference`: add one to the case",
 }
 
@@ -83,7 +84,7 @@ def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tup
 def with_metrics(sample: Sample, judge: JudgeIdentity) -> tuple[Sample, dict[str, Score]]:
     """The sample with the metrics whose inputs it has, and `skipped` for the others."""
     has = {
-        "answer": True,
+        "answer": bool(sample.answer.strip()),
         "question": bool(sample.question.strip()),
         "contexts": any(context.strip() for context in sample.contexts),
         "reference": bool(sample.references),

@@ -36,6 +36,7 @@ def choose_folder(info: RunInfo, out: Path | None, resume: bool) -> tuple[Path, 
 
 
 def check_resumable(old: RunInfo, new: RunInfo, folder: Path) -> None:
+    check_not_misdirected(old, new)
     for what, changed in (
         ("the suite, or the choice of its cases,", old.suite_fingerprint != new.suite_fingerprint),
         ("the target", old.target_fingerprint != new.target_fingerprint),
@@ -57,5 +58,15 @@ def check_resumable(old: RunInfo, new: RunInfo, folder: Path) -> None:
             )
 
 
-def _origin(info: RunInfo) -> tuple[str | None, ...]:
-    return info.suite, info.variant, info.rejudged_from
+def check_not_misdirected(old: RunInfo, new: RunInfo) -> None:
+    """A forgotten --base-url must not send a private run's answers to OpenAI."""
+    for judge in new.judges:
+        if judge.name in old.endpoints and judge.name not in new.endpoints:
+            raise InputError(
+                f"run {old.id} reached {judge.name} at {old.endpoints[judge.name]}, and this command would "
+                "send its answers to OpenAI: add --base-url (and --api-key-env, if it needs a key)"
+            )
+
+
+def _origin(info: RunInfo) -> tuple[object, ...]:
+    return info.suite, info.suite_path and Path(info.suite_path).resolve(), info.variant, info.rejudged_from

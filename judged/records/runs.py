@@ -26,6 +26,8 @@ class RunInfo:
     gated: bool = False
     """Whether the suite defines a contract or any gate."""
     judges: tuple[JudgeIdentity, ...] = ()
+    endpoints: dict[str, str] = field(default_factory=dict)
+    """By judge, its address if that is not OpenAI's; without any password or query."""
     metrics: tuple[str, ...] = ()
     """The metrics that were asked for: names, or paths of metric files."""
     repeats: int | None = None

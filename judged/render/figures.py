@@ -65,6 +65,5 @@ def condition(asked: Condition) -> str:
     subject = f"{asked.metric} of at least {asked.minimum:g}" + (f" by {asked.judge}" if asked.judge else "")
     if asked.shown is None:
         return f"{subject} was not shown: nothing was scored"
-    return (
-        f"{subject} {'holds' if asked.held else 'was not shown'}: {asked.shown:.3f} with errors counted as 0"
-    )
+    outcome = "holds" if asked.held else "was not shown"
+    return f"{subject} {outcome}: {asked.shown:.3f}, with errors and missing evidence as 0"

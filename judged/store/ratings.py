@@ -1,6 +1,5 @@
 """Where keys, ratings and calibrations are kept."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,8 +10,8 @@ from judged.records.ratings import FORMAT, PAGE_ID, Key, Ratings, System
 from judged.records.runs import Run
 from judged.store.comparison_folder import writing
 from judged.store.home import home, make_home
-from judged.store.run_folder import INFO, adapter, newest_first, read_info
-from judged.text.secrets import mask
+from judged.store.run_folder import INFO, adapter, newest_first, read_info, read_versioned
+from judged.text.secrets import mask_json
 
 PAGE, KEY = "rate.html", "key.json"
 RATINGS, CALIBRATION = "ratings", "calibration.json"
@@ -32,7 +31,7 @@ def write_page(out: Path | None, page: str, key: Key) -> Path:
     with writing(folder):
         write_record(make_home() / "pages" / key.page / KEY, key)
         write_record(folder / KEY, key)
-        (folder / PAGE).write_text(mask(page), encoding="utf-8", errors="replace")
+        (folder / PAGE).write_text(mask_json(page), encoding="utf-8", errors="replace")
     return folder
 
 
@@ -84,20 +83,9 @@ def write_record(path: Path, record: object) -> None:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".draft")
-        draft.write_bytes(mask(adapter(type(record)).dump_json(record, indent=1).decode()).encode())
+        draft.write_bytes(mask_json(adapter(type(record)).dump_json(record, indent=1).decode()).encode())
         draft.replace(path)
 
 
 def read_record(path: Path, kind: type[Record]) -> Record:
-    try:
-        content = path.read_bytes()
-        if json.loads(content)["format"] > FORMAT:
-            raise InputError(f"{path}: a newer judged wrote this: upgrade judged to open it")
-        record: Record = adapter(kind).validate_json(content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{path}: this is damaged, or not the {kind.__name__.lower()} that judged wrote: restore it"
-        ) from error
-    return record
+    return read_versioned(path, kind, FORMAT)

@@ -85,19 +85,20 @@ def indexed_folders() -> Iterator[Path]:
 
 
 def read_info(folder: Path) -> RunInfo:
-    path = folder / INFO
+    return read_versioned(folder / INFO, RunInfo, FORMAT)
+
+
+def read_versioned(path: Path, kind: type[Record], newest_format: int) -> Record:
     try:
         content = path.read_bytes()
-        if json.loads(content)["format"] > FORMAT:
-            raise InputError(f"{path}: a newer judged wrote this run: upgrade judged to open it")
-        info: RunInfo = adapter(RunInfo).validate_json(content)
+        if json.loads(content)["format"] > newest_format:
+            raise InputError(f"{path}: a newer judged wrote this: upgrade judged to open it")
+        record: Record = adapter(kind).validate_json(content)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{path}: this is damaged, or not a run of judged: restore it or run again"
-        ) from error
-    return info
+        raise InputError(f"{path}: this is damaged, or not the file that judged wrote: restore it") from error
+    return record
 
 
 def _records(path: Path, kind: type[Record]) -> Iterator[Record]:

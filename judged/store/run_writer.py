@@ -19,7 +19,7 @@ from judged.records.scores import ScoreRecord
 from judged.records.verdicts import CaseResult
 from judged.store.home import home, make_home
 from judged.store.run_folder import INDEX, INFO, SCORES, VERDICTS, adapter, assemble, load_run, read_info
-from judged.text.secrets import mask
+from judged.text.secrets import mask_json
 
 Record = TypeVar("Record")
 
@@ -49,7 +49,7 @@ class RunWriter:
         """Write the record, and return it as it was stored: with any key masked."""
         kind = adapter(type(record))
         line = kind.dump_json(record).decode()
-        masked = mask(line)
+        masked = mask_json(line)
         content = memoryview(f"{masked}\n".encode())
         try:
             while content:
@@ -114,7 +114,7 @@ def _start(folder: Path, info: RunInfo) -> None:
 
 def _write_info(folder: Path, info: RunInfo) -> None:
     draft = folder / f"{INFO}.draft"
-    draft.write_bytes(mask(adapter(RunInfo).dump_json(info, indent=2).decode()).encode())
+    draft.write_bytes(mask_json(adapter(RunInfo).dump_json(info, indent=2).decode()).encode())
     draft.replace(folder / INFO)
 
 

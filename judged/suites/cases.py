@@ -33,7 +33,9 @@ def build_cases(
         try:
             block = CaseBlock.model_validate(raw)
         except ValidationError as error:
-            faults += faults_of(error, CaseBlock, here)
+            stray = [key for key in raw if key in GATES] if isinstance(raw, dict) else []
+            misplaced = [f"{here(key)}: the gate '{key}' belongs under 'expect'" for key in stray]
+            faults += misplaced or faults_of(error, CaseBlock, here)
             continue
         faults += _block_faults(block, suite, here)
         case = _case(block, index, suite)

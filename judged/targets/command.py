@@ -114,6 +114,8 @@ class _Output(asyncio.SubprocessProtocol):
 
     def process_exited(self) -> None:
         self.exited.set()
+        # A child that it left behind may hold the pipes open. What it wrote itself is in them by now.
+        asyncio.get_running_loop().call_later(0.5, self.ended.set)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.ended.set()

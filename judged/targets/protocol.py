@@ -10,7 +10,8 @@ Session = Callable[[str], Awaitable[Reply]]
 """One conversation, called with each message in turn.
 
 It raises TargetError for an unusable reply, TargetDown for an outage and Halt to stop the run. Past the
-turn's time-out it is cancelled. If it has a `close()`, that is called when the attempt is over.
+turn's time-out it is cancelled. If it has a `close()`, that is called when the attempt is over, and
+returns the tool calls of a turn that gave no reply.
 """
 
 

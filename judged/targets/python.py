@@ -3,9 +3,10 @@
 import asyncio
 import copy
 import inspect
-import json
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -15,15 +16,18 @@ from typing import Any
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError, suggest
 from judged.records.replies import Reply, ToolCall
+from judged.targets.parameters import offers_taken, wants_text
 from judged.targets.protocol import Session
-from judged.targets.replies import as_data, encodable, read_reply, tool_calls
+from judged.targets.replies import encodable, read_reply
 from judged.targets.threads import LoopWorker, Worker
-from judged.targets.user_code import describe, load_module
+from judged.targets.trace import Trace
+from judged.targets.user_code import WorkingDirectory, describe, load_module, note_imports
 from judged.text.fingerprint import fingerprint
+from judged.text.secrets import notice_environment_keys
 from judged.text.validation import Strict
 
-_OFFERED = ("contexts", "variables", "history", "trace_path")
-"""Passed to a function or constructor that has a parameter of that name."""
+_BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
+"""Faults of the target's own code, which no outage explains and `--resume` does not try again."""
 
 
 class PythonSettings(Strict):
@@ -43,7 +47,9 @@ class PythonTarget:
         self.description = description
         self.fingerprint = fingerprint(description, source, args)
         self.code, self.args = code, args
-        self.wanted = _offers_taken(code, description, args)
+        self.wanted = offers_taken(code, description, args)
+        self.traces_to_text = "trace_path" in self.wanted and wants_text(self.wanted["trace_path"])
+        self.directory = WorkingDirectory()
         self.sees_contexts = "contexts" in self.wanted
         self.idle = [worker]
         self.loop = LoopWorker()
@@ -61,109 +67,98 @@ class PythonTarget:
     @classmethod
     async def load(cls, settings: PythonSettings, folder: Path, timeout_s: float) -> "PythonTarget":
         file, _, name = settings.python.rpartition(":")
-        worker = Worker()
+        worker, directory = Worker(), WorkingDirectory()
+        directory.enter()
         try:
             # An import may load a model, so it gets longer than a short time-out meant for turns.
             async with asyncio.timeout(max(timeout_s, 300)):
                 loaded, error = await worker.call(partial(load_module, file, folder))
         except TimeoutError:
             raise InputError(f"importing {file} did not finish in time") from None
+        finally:
+            directory.leave()
         if error:
             raise error
         module, source = loaded
         if not hasattr(module, name):
             names = [key for key, value in vars(module).items() if callable(value)]
             raise InputError(f"{file} has no '{name}': {suggest(name, names)}")
-        return cls(getattr(module, name), settings.python, source, settings.args, worker)
+        target = cls(getattr(module, name), settings.python, source, settings.args, worker)
+        target.directory = directory
+        return target
 
     def open(self, case: SuiteCase) -> Session:
-        return _Session(self, case, Path(self._traces.name) / f"{next(self._numbers)}.jsonl")
+        return _Session(self, case, Trace(Path(self._traces.name) / f"{next(self._numbers)}.jsonl"))
 
     async def close(self) -> None:
         for worker in self.idle:
             worker.stop()
         self.loop.stop()
         self._traces.cleanup()
+        note_imports()
 
 
 class _Session:
-    def __init__(self, target: PythonTarget, case: SuiteCase, trace: Path) -> None:
+    def __init__(self, target: PythonTarget, case: SuiteCase, trace: Trace) -> None:
         self._target, self._case, self._trace = target, case, trace
         self._worker = target.idle.pop() if target.idle else Worker()
         self._hung = False
-        self._instance: Any = None
+        self._chat: Callable[[str], Any] | None = None
         self._history: list[dict[str, str]] = []
-        self._traced = 0
+        target.directory.enter()
 
     async def __call__(self, message: str) -> Reply:
-        target = self._target
-        self._hung = True
-        raw, error = await self._worker.call(partial(self._send, message))
-        self._hung = False
-        if inspect.isawaitable(raw):
-            loop = target.loop
-            try:
-                raw, error = await loop.call(raw)
-            except asyncio.CancelledError:
-                if not await loop.responds():
-                    target.loop = LoopWorker()
-                raise
-        if error:
-            raise TargetDown(f"the target raised {encodable(describe(error))}")
+        self._chat = self._chat or await self._call(self._start)
+        started = time.perf_counter()
+        raw = await self._call(partial(self._chat, message))
+        latency_s = time.perf_counter() - started
         reply = read_reply(raw)
         self._history += [{"role": "user", "content": message}, {"role": "assistant", "content": reply.text}]
-        traced = self._new_tool_calls()
-        return replace(
-            reply, tool_calls=reply.tool_calls + tuple(c for c in traced if c not in reply.tool_calls)
-        )
+        traced = tuple(call for call in self._trace.new_calls() if call not in reply.tool_calls)
+        return replace(reply, tool_calls=reply.tool_calls + traced, latency_s=latency_s)
 
-    def close(self) -> None:
+    def close(self) -> tuple[ToolCall, ...]:
+        self._target.directory.leave()
         if self._hung:
             self._worker.stop()
         else:
             self._target.idle.append(self._worker)
+        with suppress(TargetError):  # a crash may have torn the line
+            return self._trace.new_calls()
+        return ()
 
-    def _send(self, message: str) -> Any:
-        target, case = self._target, self._case
+    async def _call(self, function: Callable[[], Any]) -> Any:
+        self._hung = True
+        value, error = await self._worker.call(function)
+        self._hung = False
+        if inspect.isawaitable(value):
+            loop = self._target.loop
+            try:
+                value, error = await loop.call(value)
+            except asyncio.CancelledError:
+                if not await loop.responds():
+                    self._target.loop = LoopWorker()
+                raise
+        notice_environment_keys()  # it may have loaded a .env file
+        if error:
+            kind = TargetError if isinstance(error, _BUGS) else TargetDown
+            raise kind(f"the target raised {encodable(describe(error))}")
+        return value
+
+    def _start(self) -> Any:
+        code = self._target.code
+        if inspect.isclass(code):
+            session: Any = code(**self._keywords())
+            return session.chat
+        return lambda message: code(message, **self._keywords())
+
+    def _keywords(self) -> dict[str, Any]:
+        target, case, trace = self._target, self._case, self._trace.path
         offers = {
             "contexts": list(case.contexts),
             "variables": case.metadata | case.variables,
             "history": self._history,
-            "trace_path": self._trace,
+            "trace_path": str(trace) if target.traces_to_text else trace,
         }
         # Copies, so that nothing an attempt changes reaches the next one.
-        keywords = copy.deepcopy({name: offers[name] for name in target.wanted} | target.args)
-        if not inspect.isclass(target.code):
-            return target.code(message, **keywords)
-        if self._instance is None:
-            self._instance = target.code(**keywords)
-        return self._instance.chat(message)
-
-    def _new_tool_calls(self) -> tuple[ToolCall, ...]:
-        if "trace_path" not in self._target.wanted or not self._trace.exists():
-            return ()
-        lines = self._trace.read_bytes().splitlines()
-        new, self._traced = lines[self._traced :], len(lines)
-        try:
-            turns = [as_data(json.loads(line)) for line in new if line.strip()]
-            return tool_calls(step for turn in turns for step in turn.get("steps") or ())
-        except (ValueError, AttributeError, TypeError) as error:
-            raise TargetError(f"the trace is not one JSON object with `steps` to a line: {error}") from None
-
-
-def _offers_taken(code: Any, description: str, args: dict[str, Any]) -> list[str]:
-    """Check that the code can be called, and see which of the offered arguments it takes."""
-    is_class = inspect.isclass(code)
-    if not (callable(getattr(code, "chat", None)) if is_class else callable(code)):
-        raise InputError(
-            f"the target {description} must be a function of the message or a class with chat(message); "
-            "name the class and not an instance, so that every attempt gets a fresh one"
-        )
-    signature = inspect.signature(code)
-    names = list(signature.parameters)[0 if is_class else 1 :]
-    wanted = [name for name in _OFFERED if name in names and name not in args]
-    try:
-        signature.bind(*([] if is_class else ["message"]), **dict.fromkeys(wanted), **args)
-    except TypeError as error:
-        raise InputError(f"the target {description} cannot be called: {error} (see `args`)") from None
-    return wanted
+        return copy.deepcopy({name: offers[name] for name in target.wanted} | target.args)

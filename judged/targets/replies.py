@@ -11,6 +11,7 @@ from judged.records.errors import TargetError
 from judged.records.replies import Reply, ToolCall
 
 MAX_DEPTH = 100
+_CALL_TYPES = ("tool_call", "tool_use", "function", "function_call")
 _ANSWER_KEYS = ("answer", "response", "output", "content", "text", "reply", "message")
 
 
@@ -33,16 +34,28 @@ def read_reply(raw: object) -> Reply:
         )
     if not isinstance(data, dict):
         return Reply(text, data)
-    steps = data.get("steps")
+    steps = data.get("steps") or data.get("tool_calls")
     return Reply(_answer_in(data, text), data, tool_calls(steps if isinstance(steps, list) else ()))
 
 
 def tool_calls(steps: Iterable[Any]) -> tuple[ToolCall, ...]:
-    return tuple(
-        ToolCall(str(step["name"]), _parsed(step.get("arguments")), step.get("result"))
-        for step in steps
-        if isinstance(step, dict) and step.get("type", "tool_call") == "tool_call" and "name" in step
-    )
+    """Also in OpenAI's and Anthropic's spelling: a call that went unread would pass every tool guard."""
+    calls = []
+    for step in steps:
+        if isinstance(step, dict) and step.get("type", "tool_call") in _CALL_TYPES:
+            call = step["function"] if isinstance(step.get("function"), dict) else step
+            if name := _first(call, "name", "tool", "tool_name"):
+                arguments = _parsed(_first(call, "arguments", "args", "input"))
+                calls.append(ToolCall(str(name), arguments, _first(step, "result", "output")))
+            elif "type" in step:
+                raise TargetError(
+                    f"a tool call among the steps has no `name`: its keys are {', '.join(step)}"
+                )
+    return tuple(calls)
+
+
+def _first(step: dict[str, Any], *keys: str) -> Any:
+    return next((step[key] for key in keys if key in step), None)
 
 
 def encodable(text: str) -> str:
@@ -53,7 +66,7 @@ def encodable(text: str) -> str:
 def as_data(value: object) -> Any:
     """A copy as plain JSON data, which the target can no longer change."""
     try:
-        return _shallow(from_json(to_json(_cleaned(value), inf_nan_mode="null", fallback=str)))
+        return _shallow(from_json(to_json(_cleaned(value), inf_nan_mode="null", fallback=_as_text)))
     except (ValueError, RecursionError) as error:
         raise TargetError(f"the reply cannot be stored as JSON: {error}") from None
 
@@ -90,4 +103,12 @@ def _parsed(value: Any) -> Any:
 def _answer_in(data: dict[str, Any], whole: str) -> str:
     if "answer" in data and not isinstance(data["answer"], str):
         return "" if data["answer"] is None else json.dumps(data["answer"], ensure_ascii=False)
-    return next((data[key] for key in _ANSWER_KEYS if isinstance(data.get(key), str)), whole if data else "")
+    given = [data[key] for key in _ANSWER_KEYS if key in data]
+    hollow = not data or (given and all(value is None for value in given))
+    return next((value for value in given if isinstance(value, str)), "" if hollow else whole)
+
+
+def _as_text(value: object) -> str:
+    """A document of a retrieval library stands for its text."""
+    texts = (getattr(value, name, None) for name in ("page_content", "text", "content"))
+    return next((text for text in texts if isinstance(text, str)), None) or str(value)

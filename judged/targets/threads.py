@@ -27,6 +27,8 @@ class Worker:
         self._jobs.put(None)
 
     def _serve(self) -> None:
+        # Code that was written for a main thread may ask for the current loop.
+        asyncio.set_event_loop(loop := asyncio.new_event_loop())
         while job := self._jobs.get():
             function, future = job
             if future.set_running_or_notify_cancel():
@@ -34,6 +36,7 @@ class Worker:
                     future.set_result((function(), None))
                 except BaseException as error:
                     future.set_result((None, error))
+        loop.close()
 
 
 class LoopWorker:

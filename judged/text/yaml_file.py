@@ -15,6 +15,11 @@ MAX_DEPTH = 100
 MAX_VALUES = 5_000_000
 """Counted with every alias expanded."""
 
+_HINTS = {
+    "mapping values are not allowed": "put text that holds ': ' in quotes, or check the indentation",
+    "found unhashable key": "put text that starts with '{' in quotes",
+    "but found another document": "remove this '---': the file may hold only one document",
+}
 _TAG = "tag:yaml.org,2002:"
 
 
@@ -42,7 +47,7 @@ for _name, _pattern, _first in [
     ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
     ("bool", "true|True|TRUE|false|False|FALSE", "tTfF"),
     ("int", "0|-?[1-9][0-9]{0,30}", "-0123456789"),
-    ("float", r"-?((0|[1-9][0-9]*)?\.[0-9]+([eE][-+]?[0-9]{1,2})?|[1-9][eE]-[0-9]{1,2})", "-.0123456789"),
+    ("float", r"-?((0|[1-9][0-9]*)?\.[0-9]+([eE][-+]?[0-9]{1,2})?|[1-9][eE][-+]?[0-9]{1,2})", "-.0123456789"),
     ("merge", "<<", "<"),
 ]:
     _Loader.add_implicit_resolver(_TAG + _name, re.compile(f"(?:{_pattern})$"), list(_first))
@@ -77,6 +82,7 @@ def read_yaml(path: Path) -> YamlFile:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = " ".join(filter(None, [error.problem, error.context]))
+        cause = next((hint for start, hint in _HINTS.items() if cause.startswith(start)), cause)
         raise InputError(f"{path}:{mark.line + 1 if mark else 1}: not valid YAML: {cause}") from error
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1

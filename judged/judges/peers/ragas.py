@@ -70,7 +70,9 @@ def _check(prompt: str, reply: Any) -> None:
                 raise ValueError(f'"{name}" must be one of {allowed[name]}, but is {entry[name]}')
     if kind in ("NLIStatementOutput", "StatementFaithfulnessOutput"):
         # Their prompts end with the input as JSON.
-        check_count(reply.statements, len(final_json(prompt)["statements"]), "statements")
+        check_count(
+            reply.statements, len(final_json(prompt, after_examples=True)["statements"]), "statements"
+        )
     elif kind == "AnswerRelevanceOutput" and not (reply.question.strip() or reply.noncommittal):
         raise ValueError("its question is empty")
     elif kind == "ContextRecallOutput" and not reply.classifications:
