@@ -6,7 +6,7 @@ from typing import Any
 
 from judged.analysis.comparison_records import Candidate, CasePair, Comparison
 from judged.render import comparison_figures
-from judged.render.page_cases import FullCases, brief, excerpt, excerpt_length, failed_gates
+from judged.render.page_cases import CaseLines, brief, excerpt, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
 from judged.render.people import People
 from judged.render.run_page import ASSETS
@@ -18,7 +18,7 @@ IN_FULL = 1000
 
 
 def comparison_page(comparison: Comparison, people: People | None) -> Iterator[bytes]:
-    full = FullCases()
+    full = CaseLines()
     length = excerpt_length(2 * sum(len(candidate.pairs) for candidate in comparison.candidates))
     in_full = IN_FULL // len(comparison.candidates)
     data = {
@@ -44,7 +44,7 @@ def comparison_page(comparison: Comparison, people: People | None) -> Iterator[b
     return with_lines(page, full.lines)
 
 
-def _candidate(candidate: Candidate, full: FullCases, in_full: int, length: int) -> dict[str, Any]:
+def _candidate(candidate: Candidate, full: CaseLines, in_full: int, length: int) -> dict[str, Any]:
     names = [metric.name for metric in candidate.differences]
 
     def lines(pair: CasePair) -> list[int | None]:
@@ -70,7 +70,8 @@ def _candidate(candidate: Candidate, full: FullCases, in_full: int, length: int)
         )
         for pair in candidate.pairs
     ]
-    return {"name": candidate.side.name, "gated": candidate.side.info.gated, "metrics": names, "rows": rows}
+    side = candidate.side
+    return {"name": side.name, "gated": side.info.gated, "metrics": names, "rows": full.add_rows(rows)}
 
 
 def _interest(pair: CasePair) -> tuple[bool, bool, float]:

@@ -19,8 +19,8 @@ FULL_BYTES = 50_000_000
 """With the rows, about what a browser reads in a second and a half."""
 
 
-class FullCases:
-    """Lines of JSON, which the page parses only when a case is opened. A context is stored once."""
+class CaseLines:
+    """Lines of JSON. The page parses that of a case only when it is opened. A context is stored once."""
 
     def __init__(self) -> None:
         self.lines: list[bytes] = []
@@ -44,6 +44,10 @@ class FullCases:
         facts = case.turns, case.references, case.group, case.expect, case.turn_expects, case.metadata
         repeats = [score and (score.reason, _repeats(score)) for score in scores]
         return self._line((facts, attempts, result.attempts.index(result.attempt), repeats))
+
+    def add_rows(self, rows: Sequence[object]) -> list[int]:
+        """The numbers of the lines that hold them."""
+        return [self._line(rows[first : first + 25]) for first in range(0, len(rows), 25)]
 
     def _context(self, text: str) -> int:
         if (number := self._contexts.get(text)) is None:

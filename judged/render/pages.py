@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from itertools import accumulate, groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -19,7 +20,7 @@ _POLICY = (
     "connect-src {connect}; base-uri 'none'; form-action 'none'"
 )
 
-_LINES = 100
+_ELEMENT_BYTES = 50_000
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
@@ -66,10 +67,13 @@ def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
     """The page with lines of JSON at its end, in many elements: a browser is slow to grow a single one."""
     before, end, after = page.encode(errors="replace").rpartition(b"</body>")
     yield before
-    for first in range(0, len(lines), _LINES):
+    first = 0
+    for _, ends in groupby(accumulate(map(len, lines)), key=lambda end: end // _ELEMENT_BYTES):
+        last = first + len(list(ends))
         yield b'<script type="application/jsonl" data-first="%d">' % first
-        yield _embedded(b"\n".join(lines[first : first + _LINES]))
+        yield _embedded(b"\n".join(lines[first:last]))
         yield b"</script>\n"
+        first = last
     yield end + after
 
 

@@ -9,7 +9,7 @@ from judged.analysis.summary import Summary
 from judged.analysis.trend import trend
 from judged.records.verdicts import CaseResult
 from judged.render.names import metric_labels
-from judged.render.page_cases import FullCases, brief, excerpt, excerpt_length, failed_gates
+from judged.render.page_cases import CaseLines, brief, excerpt, excerpt_length, failed_gates
 from judged.render.pages import render_page, with_lines
 from judged.render.people import People
 from judged.render.tones import TONES, gates_tone
@@ -24,7 +24,7 @@ def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
     risks = [next((score.risk for score in own if score.risk is not None), None) for own in scores]
     order = sorted(range(len(results)), key=lambda at: _urgency(results[at], risks[at], scores[at]))
     unstable = {each.case for metric in summary.metrics if metric.noise for each in metric.noise.unstable}
-    full, length = FullCases(), excerpt_length(len(results))
+    full, length = CaseLines(), excerpt_length(len(results))
 
     def row(at: int) -> tuple[Any, ...]:
         result, case = results[at], results[at].case
@@ -45,7 +45,7 @@ def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
         )
 
     data = {
-        "rows": [row(at) for at in order],
+        "rows": full.add_rows([row(at) for at in order]),
         "pending": summary.pending,
         "metrics": metric_labels(summary),
         "judged": len(summary.metrics),

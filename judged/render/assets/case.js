@@ -1,10 +1,11 @@
 // One case in full, from the lines that page_cases.py writes.
 
 const blocks = [...document.querySelectorAll("script[data-first]")];
+const firsts = blocks.map(({ dataset }) => Number(dataset.first));
 
 function line(number) {
-  const block = blocks.findLast(({ dataset }) => dataset.first <= number);
-  return JSON.parse(block.textContent.split("\n")[number - block.dataset.first]);
+  const at = firsts.findLastIndex((first) => first <= number);
+  return JSON.parse(blocks[at].textContent.split("\n")[number - firsts[at]]);
 }
 
 function readRepeat([score, reason, claims]) {

@@ -1,6 +1,7 @@
 // Searching, filtering, sorting and opening cases. The address holds the open case, so a link can name one.
 
 const PRINTED = 500;
+const byName = (one, other) => (one < other ? -1 : 1);
 const number = (count) => count.toLocaleString("en");
 
 // Persian is typed with Arabic letters and digits too, and with or without its half-space.
@@ -11,12 +12,14 @@ const fold = (text) =>
   });
 
 // Fill a select with the values that the rows have, and how many have each.
-function offer(id, values, label = (value) => value) {
+function offer(id, values, { label = String, order = () => 0 } = {}) {
   const counts = new Map();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const select = byId(id);
   select.length = 1;
-  for (const [value, count] of [...counts].slice(0, 1000)) select.add(new Option(`${label(value)} (${number(count)})`, value));
+  for (const value of [...counts.keys()].sort(order).slice(0, 1000)) {
+    select.add(new Option(`${label(value)} (${number(counts.get(value))})`, value));
+  }
   select.hidden = !counts.size;
 }
 

@@ -2,7 +2,7 @@
 
 const candidates = data.candidates.map((candidate) => ({
   ...candidate,
-  rows: candidate.rows.map(([id, question, tags, change, stability, drop, verdicts, answers, failed, scores, lines]) => (
+  rows: candidate.rows.flatMap(line).map(([id, question, tags, change, stability, drop, verdicts, answers, failed, scores, lines]) => (
     { id, question, tags, change, stability, drop, verdicts, answers, failed, scores, lines }
   )),
 }));
@@ -24,8 +24,8 @@ function changes(row) {
 function choose(place) {
   chosen.candidate.value = place;
   candidate = candidates[place];
-  offer("change", candidate.rows.flatMap(changes), spaced);
-  offer("tag", candidate.rows.flatMap((row) => row.tags).sort());
+  offer("change", candidate.rows.flatMap(changes), { label: spaced });
+  offer("tag", candidate.rows.flatMap((row) => row.tags), { order: byName });
 }
 
 function sideLabel(row, side) {

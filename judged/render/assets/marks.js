@@ -38,7 +38,7 @@ function markedAnswer(text, claims, select) {
         event.preventDefault();
         event.currentTarget.click();
       },
-    }, words),
+    }, el("span", null, words)),
   );
 }
 

@@ -1,7 +1,7 @@
 // The cases of a run, from the rows that run_page.py writes.
 
 const NO_VERDICT = "no verdict";
-const decided = data.rows.map(([place, id, verdict, question, answer, failed, tags, regression, scores, risk, noisy, trials, line]) => (
+const decided = data.rows.flatMap(line).map(([place, id, verdict, question, answer, failed, tags, regression, scores, risk, noisy, trials, line]) => (
   { place, id, verdict, question, answer, failed, tags, regression, scores, risk, noisy, trials, line }
 ));
 const pending = data.pending.map((id, at) => (
@@ -58,11 +58,9 @@ byId("columns").append(
   risky ? el("th.number.risk", null, "Risk") : "",
 );
 offer("verdict", rows.map((row) => row.verdict));
-offer("tag", rows.flatMap((row) => row.tags).sort());
-offer("state", rows.flatMap(states).sort((one, other) => one.split(":")[1] - other.split(":")[1]), (value) => {
-  const [state, at] = value.split(":");
-  return `${data.metrics[at]}: ${state}`;
-});
+offer("tag", rows.flatMap((row) => row.tags), { order: byName });
+const stateLabel = (value) => `${data.metrics[value.split(":")[1]]}: ${value.split(":")[0]}`;
+offer("state", rows.flatMap(states), { label: stateLabel, order: (one, other) => byName(stateLabel(one), stateLabel(other)) });
 
 showCases({
   rows: () => rows,
