@@ -16,6 +16,7 @@ from judged.analysis.preferences import with_preferences
 from judged.api.panel import JudgeOptions, check_options, judge_settings
 from judged.api.result import RunReference, run_of
 from judged.api.sync import sync
+from judged.api.viewed import Viewed
 from judged.judges.pairwise import PairwiseJudge
 from judged.judges.settings import JudgeSettings
 from judged.llm.asker import Asker
@@ -63,7 +64,7 @@ class CompareOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True, repr=False)
-class ComparisonResult:
+class ComparisonResult(Viewed):
     comparison: Comparison
     folder: Path
 
@@ -98,16 +99,6 @@ class ComparisonResult:
 
     def __fspath__(self) -> str:
         return str(self.folder)
-
-    def __repr__(self) -> str:
-        from judged.render.console import as_text
-
-        return as_text(self.view())
-
-    def _repr_html_(self) -> str:
-        from judged.render.console import as_html
-
-        return as_html(self.view())
 
 
 async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> ComparisonResult:

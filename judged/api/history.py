@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from judged.analysis.history import PastRun, SuiteHistory, suite_histories
+from judged.api.viewed import Viewed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class History:
+class History(Viewed):
     suites: tuple[SuiteHistory, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,11 +50,6 @@ class History:
         from judged.render.terminal_history import history_view
 
         return history_view(self.suites)
-
-    def __repr__(self) -> str:
-        from judged.render.console import as_text
-
-        return as_text(self.view())
 
 
 def history(suite: str | os.PathLike[str] | None = None, *, limit: int = 20) -> History:
