@@ -4,8 +4,8 @@
 # ///
 """Write the local judge's ONNX graphs: `uv run scripts/build_graphs.py`.
 
-A graph holds a transformer encoder's arithmetic and no weights; judged/judges/local/weights.py makes those from
-the authors' checkpoints. It reads one text, already embedded, and returns the state of its first token.
+A graph holds a transformer encoder's arithmetic and no weights; judged/judges/local/weights.py makes those
+from the authors' checkpoints. It reads one embedded text and returns the state of its first token.
 """
 
 from pathlib import Path

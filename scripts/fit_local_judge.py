@@ -2,8 +2,8 @@
 
     python scripts/fit_local_judge.py DATA
 
-Five folds over `group`: each answer is scored by weights that never saw its source. The sets that are not named
-here stay out of the fit, so that benchmarks/local_accuracy.py can confirm it on them.
+Five folds over `group`: each answer is scored by weights that never saw its source. Sets not named here
+stay out of the fit, so that benchmarks/local_accuracy.py can confirm it on them.
 """
 
 import json
@@ -111,7 +111,7 @@ def read_set(data: Path, name: str) -> list[Answer]:
     for answer in answers:
         answer.weight = min(1, SET_WEIGHT / len(answers))
         if answer.kind != "claim":
-            # How many answers are relevant is an accident of each set, so 0.5 is made to mean "as likely as not".
+            # The share of relevant answers is an accident of each set, so both labels weigh the same.
             answer.weight *= 0.5 / (share if answer.label else 1 - share)
     return answers
 

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from judged.text.sentences import Span, sentence_spans
+from judged.text.sentences import LONGEST, Span, sentence_spans
 
 _LOOKS_LIKE_DATA = re.compile(r"""[{,]\s*+(["'])[^"'\n]{1,80}+\1\s*+:""")
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'"""
+_STRING = r""""(?:[^"\\\n]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(rf"""(?P<string>{_STRING})(?P<key>\s*+:)?|[{{}}\[\]]|[^"'{{}}\[\]]+|["']""")
 _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _LITERALS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown"}
@@ -26,7 +26,7 @@ def data_sentences(text: str) -> Iterator[tuple[Span, str]]:
     start, wording = 0, ""
     for token in _TOKEN.finditer(text):
         is_prose = not token["key"] and len(token[0]) > _PROSE
-        if is_prose or (token["key"] and len(wording) > _PROSE):
+        if is_prose or len(wording) > (_PROSE if token["key"] else LONGEST):
             yield (start, token.start()), wording
             start, wording = token.start(), ""
         if is_prose:

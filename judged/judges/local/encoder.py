@@ -45,13 +45,13 @@ class Encoder:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         # Special tokens are read as text: a "[SEP]" in an answer must not end the evidence.
         self._encode = partial(tokenizer.encode, padding=None, truncation=None, encode_special_tokens=True)
-        with safe_open(folder / "model.safetensors", "numpy") as checkpoint:
+        path = folder / "model.safetensors"
+        with safe_open(path, "numpy") as checkpoint:
 
             def read(name: str) -> Array:
                 return np.asarray(checkpoint.get_tensor(name), np.float32)
 
             embeddings = f"{family.prefix}.embeddings"
-            self._words = checkpoint.get_tensor(f"{embeddings}.word_embeddings.weight")
             if not self._relative:
                 self._positions = read(f"{embeddings}.position_embeddings.weight")[family.first_position :]
                 self._segments = read(f"{embeddings}.token_type_embeddings.weight")
@@ -60,6 +60,9 @@ class Encoder:
             )
             layers = config["num_hidden_layers"]
             weights = graph_weights(lambda name: read(f"{family.prefix}.{name}"), layers, self._relative)
+        # Most of a model is its vocabulary, which stays on disk until a word is met. It is mapped anew so
+        # that the pages read above are let go.
+        self._words = safe_open(path, "numpy").get_slice(f"{embeddings}.word_embeddings.weight")
         self._session = _session(f"{config['model_type']}-{config['hidden_size']}x{layers}.onnx", weights)
 
     def logits(self, first: str, second: str) -> list[float] | None:
@@ -69,7 +72,9 @@ class Encoder:
         tokens = len(encoding)
         if tokens > _WINDOW:
             return None
-        inputs = {"embedded": self._words[encoding.ids].astype(np.float32)}
+        inputs = {
+            "embedded": np.concatenate([self._words[id : id + 1] for id in encoding.ids], dtype=np.float32)
+        }
         if self._relative:
             buckets = _buckets(np.arange(1 - tokens, tokens + 1))
             inputs |= {"rising": np.clip(256 + buckets, 0, 511), "falling": np.clip(256 - buckets, 0, 511)}

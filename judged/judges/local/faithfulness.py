@@ -31,7 +31,7 @@ def weigh(answer: str, findings: Findings, weights: Signals) -> Score:
 
 
 def claim_signals(findings: Findings) -> dict[Span, Signals]:
-    """Long answers reword and join their sources, which models mistake for invention. Brief ones seldom do."""
+    """Long answers reword and join sources, which models mistake for invention. Brief ones seldom do."""
     asserted = [(span, finding) for span, finding in findings if finding]
     terms = sum(finding.terms for _, finding in asserted)
     unseen = sum(finding.unseen for _, finding in asserted)
@@ -39,7 +39,7 @@ def claim_signals(findings: Findings) -> dict[Span, Signals]:
     return {
         span: {
             "entailment": finding.entailment,
-            "unseen_terms": math.log1p(finding.unseen),
+            "unseen_terms": math.log1p(finding.unseen + finding.unseen_late),
             "unseen_number": finding.unseen_number,
             "unseen_name": finding.unseen_name,
             "altered": finding.altered,
@@ -57,7 +57,7 @@ def _claim(answer: str, span: Span, finding: Finding, signals: Signals, weights:
     # Misses and false alarms balance near the share of such claims that are faulty.
     if risk < 0.2 + 0.3 * signals["brevity"]:
         return Claim(text, *span, "supported", finding.evidence, risk)
-    if finding.contradiction > 0:
+    if finding.contradiction > 0 or finding.altered:
         reason = "the contexts have another number, name or negation" if finding.altered else ""
         return Claim(text, *span, "contradicted", finding.evidence, risk, reason)
     unseen = "number" if finding.unseen_number else "name" if finding.unseen_name else None

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from judged.judges.local.contexts import Contexts
+from judged.judges.local.copies import differs, swaps_number
 from judged.judges.local.models import ENTAILMENT, MULTILINGUAL_ENTAILMENT, SECOND_OPINION, Reader, Reading
 from judged.judges.local.statements import Statement, statements
-from judged.judges.local.terms import differs, is_number, names, terms, yes_or_no
+from judged.judges.local.terms import is_number, names, terms, yes_or_no
 from judged.records.scores import Evidence, Sample
 from judged.text.language import language
 from judged.text.sentences import LONGEST, Span, cut
@@ -26,6 +27,8 @@ class Finding:
     terms: int
     unseen: int
     """Terms that neither the contexts nor the question have."""
+    unseen_late: int
+    """Those in its second half, where additions tend to go."""
     unseen_number: bool
     unseen_name: bool
     altered: bool
@@ -41,9 +44,10 @@ class Examination:
         self._contexts = Contexts(sample.contexts)
         self._asked = set(terms(" ".join((sample.question, *(asked for asked, _ in sample.history)))))
         # "0204" is in no language.
-        spoken = language(sample.answer if len(sample.answer) > 30 else f"{sample.question} {sample.answer}")
+        vague = len(sample.answer) < 30 and sample.answer.isascii()
+        spoken = language(f"{sample.question} {sample.answer}" if vague else sample.answer)
         self._foreign = {number for number, text in enumerate(sample.contexts) if language(text) != spoken}
-        self.english = spoken == "english" and not self._foreign
+        self._english = spoken == "english" and not self._foreign
 
     def findings(self) -> list[tuple[Span, Finding | None]]:
         """None for a claim that asserts nothing."""
@@ -59,7 +63,8 @@ class Examination:
 
     def _examine(self, text: str, setting: str) -> Finding:
         contexts = self._contexts
-        own = set(terms(text))
+        ordered = terms(text)
+        own = set(ordered)
         wanted = list(dict.fromkeys(terms(f"{text} {setting}")))
         chosen = contexts.closest(wanted, _CLOSE) or contexts.around([], wanted, _CLOSE)
         nearest = max((contexts.sentences[n] for n in chosen), key=lambda s: len(own & s.terms), default=None)
@@ -73,25 +78,26 @@ class Examination:
             chosen = wider if first.yes < 0 < second.yes else chosen
         entailment = (first.yes + second.yes) / 2
         unseen = {term for term in own if term not in contexts.holding} - self._asked
-        if self._foreign and entailment < _SETTLED:
-            # Shared words cannot find evidence in another language, so all of it is read.
-            for window in contexts.windows(self._foreign, _CLOSE):
-                reading = self._read(window, text, setting)
-                if reading.yes > entailment:
-                    entailment, second, chosen = reading.yes, reading, window
-                if entailment >= _SETTLED:
-                    break
+        # Shared words cannot find evidence in another language, so all of that is read.
+        for window in contexts.windows(self._foreign, _CLOSE) if self._foreign else ():
+            if entailment >= _SETTLED:
+                break
+            if (reading := self._read(window, text, setting)).yes > entailment:
+                entailment, second, chosen = reading.yes, reading, window
         places = tuple(dict.fromkeys(contexts.sentences[number].place for number in chosen))
         if any(place.context in self._foreign for place in places):
             unseen = set(filter(is_number, unseen))
+        doubted = entailment < 0 < second.contradiction
         return Finding(
             entailment=entailment,
             contradiction=second.contradiction,
             terms=len(own),
             unseen=len(unseen),
-            unseen_number=any(map(is_number, unseen)),
+            unseen_late=len(unseen.intersection(ordered[len(ordered) // 2 :])),
+            # Models know that 21 days are three weeks.
+            unseen_number=entailment < _SETTLED and any(map(is_number, unseen)),
             unseen_name=not unseen.isdisjoint(names(text)),
-            altered=is_copy and entailment < 0 < second.contradiction and differs(text, original),
+            altered=is_copy and (swaps_number(text, original) or (doubted and differs(text, original))),
             evidence=places[:_SHOWN],
         )
 
@@ -101,7 +107,7 @@ class Examination:
             return _NO_EVIDENCE
         if evidence == text and not setting:
             return _CERTAIN
-        if self.english:
+        if self._english:
             model = SECOND_OPINION if again else ENTAILMENT
         else:
             model = MULTILINGUAL_ENTAILMENT

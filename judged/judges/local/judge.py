@@ -25,6 +25,8 @@ _INPUTS: dict[str, tuple[Input, ...]] = {
     "faithfulness": ("answer", "contexts"),
     "relevancy": ("question", "answer"),
 }
+_MOST_THREADS = 8
+"""Each holds its own working memory."""
 _STORED: TypeAdapter[Score] = TypeAdapter(Score)
 
 
@@ -40,9 +42,9 @@ class LocalJudge:
             {metric: MetricIdentity(VERSION, _INPUTS[metric]) for metric in asked},
             deterministic=True,
             details=dict(MODELS),
-            accuracy={metric: MEASURED[metric] for metric in asked if metric in MEASURED},
+            accuracy={metric: MEASURED[metric] for metric in asked},
         )
-        threads = threads or _cores()
+        threads = threads or min(_cores(), _MOST_THREADS)
         self.batch_size = 2 * threads
         self._cache = cache
         self._reader = Reader()

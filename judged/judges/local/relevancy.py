@@ -14,7 +14,8 @@ from judged.text.sentences import cut
 from judged.text.words import STOP_WORDS
 
 _OPEN = re.compile(
-    r"(?i)\b(?:wh(?:at|en|ere|ich|o|om|ose|y)|how|چه|چی\w*|چ[قط]\w+|چند\w*|چرا|چگونه|کی|کیست|کجا\w*|کدام\w*)\b"
+    r"(?i)\b(?:wh(?:at|en|ere|ich|o|om|ose|y)|how|چه|چی\w*|چ[قط]\w+|چند\w*|چرا|چگونه|کی|کیست|کجا\w*"
+    r"|کدام\w*)\b"
 )
 _CLOSED = re.compile(
     r"(?i)(?:is|are|was|were|do|does|did|can|could|will|would|should|may|must|ha(?:s|ve))\b|.*؟"
@@ -27,7 +28,7 @@ _LEANS_BACK = re.compile(
     r"(?i)\b(?:it|its|that|this|they|them|those|there|he|she|one|what about|آن|این|اون)\b"
 )
 _IN_KIND = 0.9
-"""For a yes or no to a closed question, or a figure to "how many", where the models have no words to go by."""
+"""For a yes to a closed question or a figure to "how many", where models have no words to go by."""
 
 
 def relevancy(sample: Sample, reader: Reader) -> Score:
@@ -57,7 +58,7 @@ def weigh(sample: Sample, kind: str, signals: Signals, calibration: Calibration)
 
 
 def relevancy_signals(question: str, answer: str, reader: Reader) -> tuple[str, Signals]:
-    """The calibration to use, and its signals. The longer the answer, the more the topic counts beside the form."""
+    """The calibration to use, and its signals. The longer the answer, the more its topic counts."""
     english = is_english(question) and is_english(answer)
     ranking = RANKING if english else MULTILINGUAL_RANKING
     length = len(answer) / (len(answer) + 100)

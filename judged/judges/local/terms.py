@@ -13,14 +13,8 @@ _PRONOUN = re.compile(r"(?i)\W*(?:it|its|he|she|his|her|they|their|this|these|th
 _YES_OR_NO = re.compile(
     r"(?i)\W*(?:(yes|بله|آری|آره|بلی|oui|ja|s[íì]|да)|no|خیر|نه|نخیر|non|nein|нет)(?:\W*$|[,،.!;:*])"
 )
-_NEGATION = re.compile(r"(?i)\b(?:not|no|never|cannot|نیست\w*|نمی\w*|ن(?:شد|کرد|بود|دار|داشت)\w*)\b|n['’]t\b")
 
-_MONTHS = [
-    month.title()
-    for month in words(
-        "january february march april may june july august september october november december"
-    )
-]
+_MONTHS = words("january february march april may june july august september october november december")
 _SPELT = {
     word: str(number)
     for language in (
@@ -49,7 +43,7 @@ def terms(text: str) -> list[str]:
 def glossed(text: str) -> str:
     """With times and dates also as people say them: "17:00 (5 PM)", "2025-03-01 (March 1, 2025)"."""
     text = _ISO_DATE.sub(
-        lambda date: f"{date[0]} ({_MONTHS[int(date[2]) - 1]} {int(date[3])}, {date[1]})", text
+        lambda date: f"{date[0]} ({_MONTHS[int(date[2]) - 1].title()} {int(date[3])}, {date[1]})", text
     )
     return _AFTERNOON.sub(lambda time: f"{time[0]} ({int(time[1]) - 12}:{time[2]:0>2} PM)", text)
 
@@ -62,17 +56,6 @@ def spelt_numbers(text: str) -> list[str]:
 def names(text: str) -> list[str]:
     """The terms of words that have a capital inside a sentence."""
     return terms(" ".join(_NAME.findall(text)))
-
-
-def differs(claim: str, original: str) -> bool:
-    """Whether a near copy has another name, other numbers or another order of them, or is negated."""
-    known = terms(original)
-    numbers = filter(is_number, known)
-    return (
-        not set(known).issuperset(names(claim))
-        or not all(number in numbers for number in filter(is_number, terms(claim)))
-        or len(_NEGATION.findall(claim)) != len(_NEGATION.findall(original))
-    )
 
 
 def leans_back(text: str) -> bool:

@@ -51,7 +51,7 @@ def _norm(name: str, scale: Array, bias: Array) -> dict[str, Array]:
 
 
 def _linear(name: str, matrix: Array, bias: Array) -> dict[str, Array]:
-    rotated = (matrix.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(matrix.shape)
+    rotated = (matrix.reshape(len(matrix), -1, len(_ROTATION)) @ _ROTATION).reshape(matrix.shape)
     scale = np.abs(rotated).max(axis=1) / 127
     rounded = np.rint(rotated / scale[:, None]).astype(np.int8)
     return {f"{name}.weight": np.ascontiguousarray(rounded.T), f"{name}.scale": scale, f"{name}.bias": bias}
