@@ -71,9 +71,10 @@ function showCases(list) {
     byId("place").textContent = at < 0 ? "" : `${number(at + 1)} of ${number(matching.length)}`;
     byId("previous").disabled = at <= 0;
     byId("next").disabled = at === matching.length - 1;
+    const stepping = document.activeElement.matches("dialog button:enabled");
     if (!dialog.open) dialog.showModal();
     byId("case-body").scrollTop = 0;
-    if (!document.activeElement.matches("dialog button:enabled")) byId("case-body").focus();
+    if (!stepping) byId("case-body").focus();
     const claim = [...dialog.querySelectorAll(".answer .claim")].find(({ dataset }) => dataset.start === String(claimStart));
     claim?.focus();
     claim?.click();
