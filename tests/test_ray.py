@@ -20,7 +20,7 @@ from unittest.mock import patch
 import ray, psutil
 
 with patch("ray._private.node.Node.start_api_server"):  # which would call cloud metadata addresses
-    print(ray.init("local", num_cpus=5, object_store_memory=10**8)["gcs_address"], flush=True)
+    print(ray.init("local", num_cpus=5, object_store_memory=10**8).address_info["gcs_address"], flush=True)
 sys.stdout = sys.stderr
 for _ in sys.stdin:
     children = psutil.Process().children(recursive=True)
