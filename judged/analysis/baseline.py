@@ -10,6 +10,7 @@ from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences
 from judged.text.overlap import contains_reference, token_f1
+from judged.text.wording import count
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
 _ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
@@ -46,7 +47,7 @@ class AgainstBaseline:
         finding = {"beats": "beats", "loses": "loses to", "not_shown": "is not shown to beat"}[self.outcome]
         return (
             f"The assistant {finding} the BM25 baseline: {self.assistant:.0%} right "
-            f"against {self.baseline:.0%} on {self.n:,} case{'s' * (self.n != 1)} "
+            f"against {self.baseline:.0%} on {count(self.n)} "
             f"(a difference of {self.low:+.0%} to {self.high:+.0%})."
         )
 

@@ -9,12 +9,12 @@ from judged.analysis.calibration_judge import Row, Subject, calibrate_judge
 from judged.analysis.calibration_labels import Labels, RunLabels, Unit
 from judged.analysis.calibration_records import Calibration, CorrectedDifference, JudgeCalibration
 from judged.analysis.case_scores import case_scores
-from judged.analysis.comparison_advice import count, listing
 from judged.analysis.comparison_scores import alike
 from judged.analysis.pairing import pair_cases
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
+from judged.text.wording import count, listing
 
 VALUE, SAFETY, PREFERENCE = "value", "1 - risk", "preference"
 

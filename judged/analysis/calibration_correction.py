@@ -6,10 +6,10 @@ from statistics import fmean
 
 from judged.analysis.calibration_labels import MOST_SKIPPED
 from judged.analysis.calibration_records import Correction
-from judged.analysis.comparison_advice import count
 from judged.analysis.rating_summary import stretched
 from judged.stats.intervals import Interval, mean_interval
 from judged.stats.ppi import Corrected, corrected_mean
+from judged.text.wording import count
 
 LEAST_LABELS = 30
 UNLIKE = 0.001

@@ -6,17 +6,10 @@ from collections.abc import Iterator, Sequence
 from judged.analysis.comparison_metric import JUDGE_ERROR
 from judged.analysis.comparison_records import Advice, GateComparison, MetricComparison, Side
 from judged.analysis.pairing import Pairing
+from judged.text.wording import count, listing
 
 FEW_CLUSTERS = 60
 """With fewer independent units, even identical scores cannot rule out a drop of 0.05."""
-
-
-def count(number: int, noun: str = "case") -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listing(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def holds(metric: MetricComparison) -> bool:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from judged.analysis.comparison_advice import count
 from judged.analysis.comparison_records import Candidate, Comparison, Rank, WinRate
 from judged.records.comparisons import Preference
 from judged.records.usage import Usage
 from judged.stats.paired import sign_test, win_rate
 from judged.stats.ranking import bradley_terry
+from judged.text.wording import count
 
 _FIRST_ANSWERS_POINTS = {"first": 1.0, "tie": 0.5, "second": 0.0}
 

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from judged.analysis.comparison import sides_of
-from judged.analysis.comparison_advice import count
 from judged.analysis.pairing import pair_cases
 from judged.records.errors import InputError
 from judged.records.ratings import System
 from judged.records.runs import Run
 from judged.records.scores import Input, Sample
 from judged.records.verdicts import CaseResult
+from judged.text.wording import count
 
 Answers = dict[Hashable, tuple[str, Sample]]
 """One system's case ids and answers, by something that is the same in every system."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from judged.analysis.comparison_advice import count
 from judged.analysis.rating_pool import Pool
 from judged.records.errors import InputError, suggest
 from judged.records.ratings import OVERALL, Item, Key, Mode
 from judged.records.scores import Input, Sample
 from judged.text.fingerprint import fingerprint
+from judged.text.wording import count
 
 HIDDEN = "[…]"
 

@@ -15,6 +15,7 @@ from judged.records.scores import STATES, Claim, JudgeIdentity, State
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
+from judged.text.wording import count
 
 RISKIEST = 5
 _TOOL_GUARDS = ("tools_not_called", "tools_allowed")
@@ -87,16 +88,15 @@ class Summary:
     def headline(self) -> str:
         total = len(self.run.info.case_ids)
         if self.failed:
-            return f"{self.failed} of {total} cases failed" + (
+            return f"{self.failed:,} of {count(total)} failed" + (
                 "" if self.run.info.gated else "; no gates defined"
             )
         if self.pending:
-            return f"no failure so far, but {len(self.pending)} of {total} cases have no verdict"
+            return f"no failure so far, but no verdict for {len(self.pending):,} of {count(total)}"
         if not self.run.info.gated:
             return "no gates defined"
-        return f"gates held on all {total} cases" + (
-            f", {self.flaky} only on the retry" if self.flaky else ""
-        )
+        held = f"gates held on {'all' if total > 1 else 'its'} {count(total)}"
+        return held + (f", {self.flaky:,} only on the retry" if self.flaky else "")
 
 
 def summarise(run: Run) -> Summary:
@@ -166,7 +166,7 @@ def _metric(
         else None,
         perfect=wilson(values.count(1), scored) if values else None,
         answer_rate=wilson(scored, answers) if judge and answers else None,
-        causes=tuple((state, reason, count) for (state, reason), count in causes.most_common()),
+        causes=tuple((state, reason, n) for (state, reason), n in causes.most_common()),
         noise=judge_noise(scores, judge.deterministic) if judge else None,
     )
 
@@ -197,7 +197,7 @@ def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary])
 
 def _least_mean(metric: MetricSummary) -> float | None:
     """A target that stops showing its evidence must not meet a minimum by that."""
-    unseen = sum(count for state, reason, count in metric.causes if state == "error" or reason == NO_EVIDENCE)
+    unseen = sum(n for state, reason, n in metric.causes if state == "error" or reason == NO_EVIDENCE)
     return metric.mean.value * metric.mean.n / (metric.mean.n + unseen) if metric.mean else None
 
 

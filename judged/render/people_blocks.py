@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from judged.analysis.calibration_records import CorrectedDifference, Correction, JudgeCalibration
-from judged.analysis.comparison_advice import count
 from judged.analysis.rating_summary import Criterion, Pair, RaterAgreement, RatingSummary
 from judged.render import figures
 from judged.stats.classification import Accuracy
 from judged.stats.intervals import Interval
+from judged.text.wording import count
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from judged.records.scores import STATES
 from judged.records.verdicts import CaseResult
 from judged.render import figures
 from judged.render.console import plain
+from judged.text.wording import count
 
 LISTED = 20
 """The most failures, and the most flaky cases, that are spelled out."""
@@ -33,7 +34,7 @@ def run_view(summary: Summary, stopped: str | None = None) -> RenderableType:
     ]
     title = info.suite + (f" ({info.title})" if info.title != info.suite else "")
     lines: list[RenderableType] = [
-        plain(f"{title}: {len(info.case_ids)} cases, target {info.target}", "bold")
+        plain(f"{title}: {count(len(info.case_ids))}, target {info.target}", "bold")
     ]
     for section in sections:
         if shown := list(section):
@@ -96,9 +97,9 @@ def _scores(summary: Summary) -> Iterator[RenderableType]:
         )
         yield _table(metrics, panel=len(summary.run.info.judges) > 1)
     for metric in metrics:
-        for state, reason, count in [cause for cause in metric.causes if cause[1] != FAILED_GATES][:3]:
+        for state, reason, cases in [cause for cause in metric.causes if cause[1] != FAILED_GATES][:3]:
             yield plain(
-                f"{metric.metric}: {count} {state}: {reason}", "yellow" if state == "error" else "dim", 400
+                f"{metric.metric}: {cases:,} {state}: {reason}", "yellow" if state == "error" else "dim", 400
             )
         if metric.with_errors:
             low, high = metric.with_errors

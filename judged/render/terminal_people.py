@@ -9,12 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from judged.analysis.calibration_records import Bin, Calibration, JudgeCalibration
-from judged.analysis.comparison_advice import count, listing
 from judged.analysis.rating_summary import RatingSummary
 from judged.records.ratings import Key
 from judged.render import people_blocks as words
 from judged.render.console import plain
 from judged.render.people_blocks import Grid
+from judged.text.wording import count, listing
 
 LISTED_PAIRS = 15
 LISTED_CASES = 5

@@ -13,7 +13,7 @@ from judged.records.errors import InputError
 from judged.store.home import make_home
 from judged.store.run_folder import INFO, adapter
 from judged.store.run_writer import check_unused, new_run_id
-from judged.text.secrets import mask
+from judged.text.secrets import mask_json
 
 DOCUMENT, PREFERENCES = "comparison.json", "pairwise.jsonl"
 
@@ -72,11 +72,11 @@ def writing(folder: Path | None) -> Iterator[None]:
 
 def add_preference(folder: Path, preference: Preference) -> None:
     with writing(folder), (folder / PREFERENCES).open("a", encoding="utf-8") as log:
-        log.write(mask(adapter(Preference).dump_json(preference).decode()) + "\n")
+        log.write(mask_json(adapter(Preference).dump_json(preference).decode()) + "\n")
 
 
 def write_document(folder: Path, document: dict[str, Any]) -> None:
-    text = mask(json.dumps(document, ensure_ascii=False, indent=2, allow_nan=False))
+    text = mask_json(json.dumps(document, ensure_ascii=False, indent=2, allow_nan=False))
     (folder / DOCUMENT).write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
 
 
