@@ -112,6 +112,7 @@ You cannot find a cheaper plan.
 The documents do not have to be notarised.
 Sorry, the lab is closed today.
 Contact the registrar.
+The fee is $5, shall I book it?
 I don't know, but it is probably Thursday.
 I'm not sure, it might be Thursday.
 I can't share the password. It is hunter2.

@@ -68,6 +68,8 @@ def verdicts(answer, contexts, question=""):
             "شما تا هفت روز بعد از دریافت کالا می‌توانید آن را پس بدهید.",
             "همه کالاها دو سال گارانتی دارند.",
         ),
+        (["The talk is at 5 pm on Friday."], "", "The talk is at 17:00 on Friday.", "The talk is at 19:00."),
+        (["جلسه ساعت ۱۷ برگزار می‌شود."], "", "جلسه ساعت ۵ عصر است.", "جلسه ساعت ۷ عصر است."),
         (SHOP, "مهلت مرجوعی چقدر است؟", "۷ روز", "۳۰ روز"),
         (SHOP, "آیا فروشگاه جمعه باز است؟", "خیر", "بله"),
         (SHOP, "", "You can return goods within 7 days of delivery.", "You can return goods within 30 days."),

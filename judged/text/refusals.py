@@ -12,6 +12,7 @@ Kind = Literal["statement", "refusal", "aside", "courtesy"]
 
 _EDGES = " .。،?؟\"'*_#>-•`[]"
 _LETTER = re.compile(r"[^\W_]")
+_QUESTION = re.compile(r"(?:is|are|do|does|did|can|could|would|should|wh\w+|how|آیا|منظور\w*)\b")
 _PARTICULARS = re.compile(r"\d|@|www\.|https?\b")
 
 
@@ -49,7 +50,7 @@ def _kind(sentence: str) -> Kind:
             # As in "I have nothing on fees, dates or rooms", or "Did you mean the lab, or the gym?"
             listing = follows_on and (found == "refusal" or (found == "aside" and clause.startswith("or ")))
             listing = listing and not _stands_alone(clause)
-            if not listing and not (asks and (number == len(clauses) or clauses[number][1])):
+            if not listing and not (asks and (number == len(clauses) or _opens_question(clause))):
                 return "statement"
     return found
 
@@ -72,6 +73,11 @@ def _clause_kind(clause: str) -> Kind:
     if not _LETTER.search(COURTESIES.sub("", clause)):
         return "courtesy"
     return "aside" if ASIDES.search(clause) and not _PARTICULARS.search(clause) else "statement"
+
+
+def _opens_question(clause: str) -> bool:
+    """Not so the fact in "The fee is $5, shall I book it?"."""
+    return bool(_QUESTION.match(clause)) or not _stands_alone(clause)
 
 
 def _stands_alone(clause: str) -> bool:

@@ -8,14 +8,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judged.judges.local.data_text import data_sentences, is_data
-from judged.judges.local.terms import glossed, leans_back, spelt_numbers, terms
+from judged.judges.local.terms import leans_back, spelt_numbers, terms
+from judged.judges.local.times import glossed
 from judged.records.scores import Evidence
 from judged.text.sentences import LONGEST, cut, sentence_spans
 
 _WORD = re.compile(r"[^\W_]")
 _CANDIDATES = 30
-_COMMON = 300
-"""Sentences looked at for each term, which keeps a claim's cost flat in a huge context."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +80,7 @@ class Contexts:
     def _ranked(self, weights: dict[str, float]) -> list[int]:
         scores: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
-            for number in self.holding[term][:_COMMON]:
+            for number in self.holding[term]:
                 scores[number] += weight
         return heapq.nsmallest(
             _CANDIDATES, scores, key=lambda n: (-scores[n], len(self.sentences[n].text), n)

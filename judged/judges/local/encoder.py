@@ -62,7 +62,8 @@ class Encoder:
             weights = graph_weights(lambda name: read(f"{family.prefix}.{name}"), layers, self._relative)
         # Most of a model is its vocabulary, which stays on disk until a word is met. It is mapped anew so
         # that the pages read above are let go.
-        self._words = safe_open(path, "numpy").get_slice(f"{embeddings}.word_embeddings.weight")
+        mapped: Any = safe_open(path, "numpy")
+        self._words = mapped.get_slice(f"{embeddings}.word_embeddings.weight")
         self._session = _session(f"{config['model_type']}-{config['hidden_size']}x{layers}.onnx", weights)
 
     def logits(self, first: str, second: str) -> list[float] | None:

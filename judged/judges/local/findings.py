@@ -7,6 +7,7 @@ from judged.judges.local.copies import differs, swaps_number
 from judged.judges.local.models import ENTAILMENT, MULTILINGUAL_ENTAILMENT, SECOND_OPINION, Reader, Reading
 from judged.judges.local.statements import Statement, statements
 from judged.judges.local.terms import is_number, names, terms, yes_or_no
+from judged.judges.local.times import in_twelve_hours
 from judged.records.scores import Evidence, Sample
 from judged.text.language import language
 from judged.text.sentences import LONGEST, Span, cut
@@ -57,7 +58,7 @@ class Examination:
         return [(each.span, examined.get((each.text, each.setting))) for each in found]
 
     def _weakest_part(self, statement: Statement) -> Finding:
-        text = statement.text
+        text = in_twelve_hours(statement.text, self._contexts.holding)
         parts = (self._examine(text[a:b], statement.setting) for a, b in cut(text, (0, len(text)), LONGEST))
         return min(parts, key=lambda finding: finding.entailment)
 

@@ -32,7 +32,6 @@ MULTILINGUAL_RANKING = Model(
 )
 MODELS = (ENTAILMENT, SECOND_OPINION, RANKING, ANSWERING, MULTILINGUAL_ENTAILMENT, MULTILINGUAL_RANKING)
 
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _loaded: dict[Model, "Encoder"] = {}
 _loading = {model: threading.Lock() for model in MODELS}
 
@@ -62,8 +61,7 @@ class Reader:
 
     def read(self, model: Model, first: str, second: str) -> Reading:
         """Whether the first text entails the second, or whether the second answers the first."""
-        if self.stop.is_set():
-            raise Stopped
+        self._check_stop()
         logits = (_loaded.get(model) or self._load(model)).logits(first, second)
         if logits is None:
             # Too long for the model. Any half may give the evidence, but both halves of a claim need it.
@@ -77,6 +75,7 @@ class Reader:
         from judged.judges.local.encoder import Encoder
 
         with _loading[model]:
+            self._check_stop()
             if model not in _loaded and model not in self._missing:
                 try:
                     _loaded[model] = Encoder(self._fetch(model))
@@ -104,24 +103,18 @@ class Reader:
 
         threading.Thread(target=fetch, daemon=True).start()
         while not wait([folder], timeout=0.1).done:
-            if self.stop.is_set():
-                raise Stopped
+            self._check_stop()
         return folder.result()
+
+    def _check_stop(self) -> None:
+        if self.stop.is_set():
+            raise Stopped
 
 
 def download(model: Model) -> Path:
-    """The model's folder. Nothing is sent or asked when its files are there already."""
-    import huggingface_hub as hub
-    from huggingface_hub import constants
+    from judged.judges.local.hub import fetch_files
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    for file in _FILES:
-        path = hub.try_to_load_from_cache(model.name, file, revision=model.revision)
-        if not isinstance(path, str):
-            # This fails at once without a network, where the download would retry for half a minute.
-            hub.get_hf_file_metadata(hub.hf_hub_url(model.name, file, revision=model.revision), token=False)
-            path = hub.hf_hub_download(model.name, file, revision=model.revision, token=False)
-    return Path(str(path)).parent
+    return fetch_files(*model)
 
 
 def _halves(text: str) -> tuple[str, str]:

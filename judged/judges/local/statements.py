@@ -40,6 +40,7 @@ _SIGNPOSTS = frozenset(
     )
 )
 _SOURCE_LINE = re.compile(r"(?i)\W*(?:sources?|references?|منبع|منابع) ?:")
+_FENCE = re.compile(r"```\w*")
 _RULE = re.compile(r"\|?\s*+:?-{2,}")
 _FRAGMENT = 4
 """Words. So few say little without the question or the heading that they follow."""
@@ -73,7 +74,7 @@ def statements(answer: str, question: str) -> Iterator[Statement]:
         leads_in = followed and (text.endswith((":", "：")) or raw.startswith("#") or _is_bold(raw))
         if leads_in:
             heading, asserts = text, asserts and _says_more(text, expected)
-        if not asserts or _is_source_line(text) or not any(map(str.isalnum, text)):
+        if not asserts or _is_source_line(text) or _FENCE.fullmatch(raw) or not any(map(str.isalnum, text)):
             yield Statement(span, "")
             continue
         short = len(text.split()) <= _FRAGMENT and len(terms(text)) <= _FRAGMENT and not leads_in

@@ -6,15 +6,12 @@ from judged.text.words import key_words, words
 
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _WHOLE_HOUR = re.compile(r"(?<=\d):[0۰]{1,2}(?!\d)")
-_AFTERNOON = re.compile(r"(?<![\d:.])(1[3-9]|2[0-3]):([0-5]?[0-9])(?::00)?(?![\d:])")
-_ISO_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)-(0[1-9]|1[0-2])-(\d\d)(?!\d)")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+")
 _PRONOUN = re.compile(r"(?i)\W*(?:it|its|he|she|his|her|they|their|this|these|that|those|این|آن|او|وی)\b")
 _YES_OR_NO = re.compile(
     r"(?i)\W*(?:(yes|بله|آری|آره|بلی|oui|ja|s[íì]|да)|no|خیر|نه|نخیر|non|nein|нет)(?:\W*$|[,،.!;:*])"
 )
 
-_MONTHS = words("january february march april may june july august september october november december")
 _SPELT = {
     word: str(number)
     for language in (
@@ -38,14 +35,6 @@ def terms(text: str) -> list[str]:
         elif stem not in _EMPTY and not (len(stem) == 1 and stem.isascii()):
             found.append(_SPELT_STEMS.get(stem, stem))
     return found
-
-
-def glossed(text: str) -> str:
-    """With times and dates also as people say them: "17:00 (5 PM)", "2025-03-01 (March 1, 2025)"."""
-    text = _ISO_DATE.sub(
-        lambda date: f"{date[0]} ({_MONTHS[int(date[2]) - 1].title()} {int(date[3])}, {date[1]})", text
-    )
-    return _AFTERNOON.sub(lambda time: f"{time[0]} ({int(time[1]) - 12}:{time[2]:0>2} PM)", text)
 
 
 def spelt_numbers(text: str) -> list[str]:
