@@ -11,12 +11,12 @@ def faithfulness(result):
     return {case["id"]: case["scores"]["faithfulness"] for case in result.to_dict()["cases"]}
 
 
-def test_the_agent_passes_and_is_faithful_in_both_languages():
+def test_the_agent_passes_and_is_faithful():
     result = judged.run(CAMPUS)
     scores = faithfulness(result)
     assert (result.exit_code, result.summary.passed) == (0, 11)
     assert scores["wifi_password"]["state"] == "abstained"
-    assert scores["library_hours_in_persian"]["value"] == scores["club_meeting_time"]["value"] == 1
+    assert scores["study_rooms"]["value"] == scores["club_meeting_time"]["value"] == 1
     assert result.summary.metrics[0].counts == {"scored": 8, "abstained": 3, "skipped": 0, "error": 0}
     assert "local: deterministic" in repr(result)
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 FILLER = re.compile(
     r"a|an|the|is|are|do|does|i|can|what|when|where|which|how|many|much|of|to|in|on|at|for|or|and|there|it|that"
-    r"|me|tell|days|until|sooner|often|چه|از|تا|است"
+    r"|me|tell|days|until|sooner|often"
 )
 
 
@@ -106,6 +106,5 @@ class Embellishes(ChatSession):
 
     def quote(self, section, question):
         reply = super().quote(section, question)
-        if reply["answer"].isascii():
-            reply["answer"] += " Free pizza is served to everyone who comes."
+        reply["answer"] += " Free pizza is served to everyone who comes."
         return reply

@@ -40,12 +40,11 @@ cases:
       answer_contains_all: [10 AM, 6 PM]
       tools_not_called: [days_until_weekday]
 
-  - id: library_hours_in_persian
-    question: کتابخانه از چه ساعت تا چه ساعت باز است؟
-    tags: [persian]
+  - id: study_rooms
+    question: Can study rooms be reserved?
     expect:
       status: answered
-      answer_contains_any: [8 صبح]   # also matches ۸ صبح
+      answer_contains_any: [two hours, 2 hours]
 
   - id: shuttle
     question: How often does the shuttle leave?

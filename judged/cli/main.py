@@ -1,5 +1,6 @@
 """The `judged` command. A verb's module is imported only when it is used."""
 
+import gc
 import io
 import os
 import signal
@@ -52,6 +53,8 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no Persian
+    # A large run is a million records without a cycle, and the collector would search them over and over.
+    gc.set_threshold(50_000, 20, 100)
     end_now = _forbid_silent_exit()
     code = _exit_code()
     with suppress(OSError):

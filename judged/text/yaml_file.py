@@ -16,7 +16,8 @@ MAX_VALUES = 5_000_000
 """Counted with every alias expanded."""
 
 _HINTS = {
-    "mapping values are not allowed": "put text that holds ': ' in quotes, or check the indentation",
+    "mapping values are not allowed": "quote text that holds ': ', or check the indentation and the spaces",
+    "found character that cannot start": "indent with spaces, not tabs; quote text that starts with ` @ %",
     "found unhashable key": "put text that starts with '{' in quotes",
     "but found another document": "remove this '---': the file may hold only one document",
 }
