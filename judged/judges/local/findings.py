@@ -1,6 +1,7 @@
 """What the models and the wording show about each claim, before any of it is weighed."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from judged.judges.local.contexts import Contexts
 from judged.judges.local.copies import differs, swaps_number
@@ -41,7 +42,9 @@ class Examination:
     """Of one answer."""
 
     def __init__(self, sample: Sample, reader: Reader) -> None:
-        self._sample, self._reader = sample, reader
+        self._sample = sample
+        # With short contexts, a second look is often the same look.
+        self._read_pair = cache(reader.read)
         self._contexts = Contexts(sample.contexts)
         self._asked = set(terms(" ".join((sample.question, *(asked for asked, _ in sample.history)))))
         # "0204" is in no language.
@@ -114,10 +117,10 @@ class Examination:
             model = MULTILINGUAL_ENTAILMENT
             if setting and " " not in text and (agrees := yes_or_no(text)) is not None:
                 # This model makes little of a bare yes or no, but can check the question as a statement.
-                reading = self._reader.read(model, evidence, setting.removeprefix("آیا ").rstrip("?؟ ") + ".")
+                reading = self._read_pair(model, evidence, setting.removeprefix("آیا ").rstrip("?؟ ") + ".")
                 return reading if agrees else Reading(reading.contradiction, reading.yes)
-        reading = self._reader.read(model, evidence, f"{setting} {text}".strip())
+        reading = self._read_pair(model, evidence, f"{setting} {text}".strip())
         if setting and len(text.split()) > 2:
             # "Is it free? It is free." passes for true by itself, so a sentence must also hold alone.
-            return min(reading, self._reader.read(model, evidence, text))
+            return min(reading, self._read_pair(model, evidence, text))
         return reading

@@ -35,7 +35,7 @@ def relevancy(sample: Sample, reader: Reader) -> Score:
     if not _asserts(sample.answer):
         if not _asserts(sample.question) and not sample.question.rstrip().endswith(("?", "؟")):
             return Unscored("abstained", "nothing is asked and nothing asserted")
-        return Scored(0, reason="the answer asserts nothing")
+        return Scored(0.0, reason="the answer asserts nothing")
     questions = [sample.question]
     if sample.history and (_LEANS_BACK.search(sample.question) or len(terms(sample.question)) < 3):
         # The earlier topic without its question word, or the earlier answer would do for this question too.
@@ -50,11 +50,8 @@ def relevancy(sample: Sample, reader: Reader) -> Score:
 
 
 def weigh(sample: Sample, kind: str, signals: Signals, calibration: Calibration) -> float:
-    question = asking(sample.question)
-    in_kind = (
-        yes_or_no(sample.answer) is not None and _CLOSED.match(question) and not _OPEN.search(question)
-    ) or (len(sample.answer) < 30 and _FIGURE.fullmatch(sample.answer) and _ASKS_NUMBER.search(question))
-    return round(max(probability(calibration[kind], signals), _IN_KIND if in_kind else 0), 6)
+    least = _IN_KIND if _answers_in_kind(asking(sample.question), sample.answer) else 0
+    return round(max(probability(calibration[kind], signals), least), 6)
 
 
 def relevancy_signals(question: str, answer: str, reader: Reader) -> tuple[str, Signals]:
@@ -88,6 +85,12 @@ def relevancy_signals(question: str, answer: str, reader: Reader) -> tuple[str, 
         "opening_if_long": opening * length,
         "length": length,
     }
+
+
+def _answers_in_kind(question: str, answer: str) -> bool:
+    if yes_or_no(answer) is not None:
+        return bool(_CLOSED.match(question)) and not _OPEN.search(question)
+    return len(answer) < 30 and bool(_FIGURE.fullmatch(answer) and _ASKS_NUMBER.search(question))
 
 
 def _asserts(text: str) -> bool:

@@ -20,13 +20,12 @@ _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)")
 _ASIDES = re.compile(
     r"__|`|\[\^?(?:[a-z]{0,4} ?\d++(?:§\d+)?[, ]*+)++\]|\(\w+§\d+\)"
     rf"|[(\[](?:(?:see|from|source:|refer to) )?{_SOURCE}[)\]]"
-    rf"|,? ?\(?\b(?:according to|based on|as (?:\w+ed|shown|seen) (?:in|by)|as per) {_SOURCE}(?:[,)]+"
-    r"|(?=[.:]))"
+    rf"|,? ?\(?\b(?:according to|based on|as (?:\w+ed|shown|seen) (?:in|by)|as per) {_SOURCE}"
+    r"(?:[,)]+|(?=[.:]))"
     rf"|\b{_SOURCE} (?:also )?(?:state|mention|say|note|suggest|explain|indicate|add)s? that\b"
     r"|^(?:additionally|however|therefore|overall|also|finally|furthermore|moreover|alternatively|sure|hi"
-    r"|hello"
     r"|in (?:summary|conclusion|addition)|for (?:example|instance)|on the other hand|of course|unfortunately"
-    r"|سلام|البته|مت[اأ]سفانه)[,،!]"
+    r"|hello|سلام|البته|مت[اأ]سفانه)[,،!]"
     r"|\b(?:please note|it(?: is|'s) (?:important to note|worth noting)|note) that\b"
     r"|(?:بر ?اساس|طبق|با توجه به) (?:اسناد|مدارک|منابع|متن|اطلاعات)(?: موجود| ارائه.شده)?،",
     re.IGNORECASE,
@@ -39,7 +38,7 @@ _SIGNPOSTS = frozenset(
         زیر مراحل شرح موارد خلاصه عبارتند ادامه صورت پاسخ منبع منابع"""
     )
 )
-_SOURCE_LINE = re.compile(r"(?i)\W*(?:sources?|references?|منبع|منابع) ?:")
+_SOURCE_LINE = re.compile(r"(?i)\W*(?:sources?|references|منبع|منابع) ?:")
 _FENCE = re.compile(r"```\w*")
 _RULE = re.compile(r"\|?\s*+:?-{2,}")
 _FRAGMENT = 4

@@ -22,7 +22,8 @@ def graph_weights(read: Callable[[str], Array], layers: int, relative: bool) -> 
 
     weights = {"rotation": _ROTATION, **_norm("embeddings", *pair("embeddings.LayerNorm"))}
     if relative:
-        distances = read("encoder.rel_embeddings.weight")
+        # In 32 bits, a large product is rounded differently for each number of BLAS threads.
+        distances = read("encoder.rel_embeddings.weight").astype(np.float64)
         scale, shift = pair("encoder.LayerNorm")
         distances = distances - distances.mean(axis=1, keepdims=True)
         distances = distances / np.sqrt(distances.var(axis=1, keepdims=True) + 1e-7) * scale + shift
@@ -36,7 +37,7 @@ def graph_weights(read: Callable[[str], Array], layers: int, relative: bool) -> 
         if relative:
             for name, (matrix, bias) in (("queries", query), ("keys", key)):
                 table = (distances @ matrix.T + bias).reshape(len(distances), _HEADS, -1)
-                weights[f"{layer}.distance_{name}"] = np.ascontiguousarray(table.swapaxes(0, 1))
+                weights[f"{layer}.distance_{name}"] = np.ascontiguousarray(table.swapaxes(0, 1), np.float32)
         weights |= _linear(f"{layer}.attend", *map(np.concatenate, zip(query, key, value, strict=True)))
         weights |= _linear(f"{layer}.mix", *pair(f"{source}.attention.output.dense"))
         weights |= _norm(f"{layer}.mixed", *pair(f"{source}.attention.output.LayerNorm"))
