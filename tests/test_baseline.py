@@ -157,6 +157,17 @@ def test_gates_that_the_baseline_cannot_know_do_not_count_against_it(folder):
     )
 
 
+def test_made_up_citations_do_not_count_and_the_reports_keep_the_finding(folder):
+    result = against_bm25(folder, lambda message: {"answer": knows(message), "sources": ["D9§9"]})
+    found = result.against_baseline
+    assert (found.cites_as_often, found.assistant_citation_rate, found.false_citations) == (False, 0, 20)
+    assert "bm25, bm25" not in repr(judged.history())
+    (folder / "docs.txt").unlink()
+    page = judged.report(result.comparison.folder)
+    assert found.sentence in page.read_text(encoding="utf-8")
+    assert page.with_name("report.md").read_text(encoding="utf-8").startswith("## The assistant beats")
+
+
 def test_an_assistant_that_always_refuses_loses(folder):
     found = against_bm25(folder, lambda message: "I don't know.").against_baseline
     assert (found.outcome, found.cites_as_often) == ("loses", False)

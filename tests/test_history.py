@@ -37,7 +37,7 @@ def test_runs_are_listed_in_order_with_the_flakiest_cases(cli):
     assert document["runs"][1]["pass_rate"] == pytest.approx(2 / 3)
     assert document["runs"][2]["rejudged_from"] == first.run.info.id
     assert [(c["id"], c["flaky"], c["runs"]) for c in document["flaky_cases"]] == [("b", 2, 2), ("a", 1, 2)]
-    shown = repr(judged.history())
+    shown = cli("history").stdout
     assert "b: 2 of 2 runs, on answer_contains_any" in shown and "67%, 1 FAIL, 1 FLAKY" in shown
     assert "no gates" in shown
     frame = judged.history("desk", limit=2).to_pandas()
@@ -58,6 +58,22 @@ def test_a_damaged_run_does_not_hide_the_others():
     Path("damaged/verdicts.jsonl").write_text("not json\n")
     document = judged.history().to_dict()
     assert len(document["runs"]) == 1 and "damaged" in document["unreadable"][0]
+
+
+def test_a_partial_run_shows_its_size():
+    run_desk()
+    run_desk(ids=["a"])
+    assert [each["cases"] for each in judged.history().to_dict()["runs"]] == [3, 1]
+    assert " cases " in repr(judged.history())
+
+
+def test_tables_in_memory_are_told_apart_by_their_questions():
+    run("a", [1])
+    run("other", [1], question=["Another?"])
+    run("b", [0])
+    found = judged.history("table").suites
+    assert [[each.folder.name for each in suite.runs] for suite in found] == [["other"], ["a", "b"]]
+    assert judged.history(found[0].suite).suites == found[:1]
 
 
 def test_no_runs_yet():

@@ -1,8 +1,8 @@
 """Whether an assistant beats the BM25 baseline on the same suite, and cites as often."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from judged.analysis.pairing import pair_cases
 from judged.grounding.citations import citations, refuses
@@ -11,6 +11,9 @@ from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences
 from judged.text.overlap import contains_reference, token_f1
 from judged.text.wording import count
+
+if TYPE_CHECKING:
+    from judged.grounding.documents import Documents
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
 _ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
@@ -32,10 +35,16 @@ class AgainstBaseline:
     """Among its answers; None when it gave none."""
     baseline_citation_rate: float | None
     cites_as_often: bool
+    false_citations: int
+    """Its answers that cite only what the documents do not hold. They count as not citing."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"sentence": self.sentence}
 
     @property
     def sentence(self) -> str:
-        return f"{self._answers} {self._citations}"
+        false = f" Not counted: {count(self.false_citations, 'answer')} citing nothing in the documents."
+        return f"{self._answers} {self._citations}{false if self.false_citations else ''}"
 
     @property
     def _answers(self) -> str:
@@ -62,14 +71,17 @@ class AgainstBaseline:
         return f"It cites {how}: {own}, against {self.baseline_citation_rate:.1%}."
 
 
-def against_baseline(baseline: Run, assistant: Run) -> AgainstBaseline:
+def against_baseline(baseline: Run, assistant: Run, documents: "Documents | None") -> AgainstBaseline:
     pairing = pair_cases(baseline, assistant)
     judged = [(a, b) for a, b in pairing.pairs if _has_right_answer(a)]
     theirs, ours = [_credit(a) for a, _ in judged], [_credit(b) for _, b in judged]
     clusters = [pairing.clusters[a.case.id] for a, _ in judged]
     low, high = Differences.of([b - a for a, b in zip(theirs, ours, strict=True)], clusters).bounds()
-    their_rate = _citation_rate([a for a, _ in pairing.pairs])
-    our_rate = _citation_rate([b for _, b in pairing.pairs])
+    their_citations = _citations([a for a, _ in pairing.pairs])
+    our_citations = _citations([b for _, b in pairing.pairs])
+    sound = [any(not (documents and documents.fault_in(each)) for each in cited) for cited in our_citations]
+    their_rate = fmean(map(bool, their_citations)) if their_citations else None
+    our_rate = fmean(sound) if sound else None
     return AgainstBaseline(
         outcome="beats" if low > 0 else "loses" if high < 0 else "not_shown",
         n=len(judged),
@@ -80,6 +92,7 @@ def against_baseline(baseline: Run, assistant: Run) -> AgainstBaseline:
         assistant_citation_rate=our_rate,
         baseline_citation_rate=their_rate,
         cites_as_often=our_rate is not None and our_rate >= (their_rate or 0),
+        false_citations=sum(map(bool, our_citations)) - sum(sound),
     )
 
 
@@ -103,6 +116,6 @@ def _credit(result: CaseResult) -> float:
     return token_f1(reply.text, case.references)
 
 
-def _citation_rate(results: list[CaseResult]) -> float | None:
-    cited = [bool(citations(reply)) for result in results if (reply := result.reply) and not refuses(reply)]
-    return fmean(cited) if cited else None
+def _citations(results: list[CaseResult]) -> list[list[str]]:
+    """Of each reply that answers."""
+    return [citations(reply) for result in results if (reply := result.reply) and not refuses(reply)]

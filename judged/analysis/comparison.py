@@ -2,20 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
+from judged.analysis.baseline import AgainstBaseline
 from judged.analysis.comparison_advice import advise, holds, notes
 from judged.analysis.comparison_cases import case_pairs, compare_gates, compare_resources, compare_tags
+from judged.analysis.comparison_commands import DEFAULT_MARGIN, compare_flags, how_to_rejudge
 from judged.analysis.comparison_metric import Row, compare_metric, rows_of
 from judged.analysis.comparison_records import Candidate, Comparison, Side
 from judged.analysis.comparison_scores import ANSWER_RATE, Comparable, comparable, metric_names
-from judged.analysis.pairing import Pairing, pair_cases, without_verdict
+from judged.analysis.pairing import Pairing, first_edit, pair_cases, without_verdict
 from judged.records.comparisons import Stability
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.stats.paired import corrected_level
+from judged.text.wording import count
 
-DEFAULT_MARGIN = 0.05
 RIGHT_REFUSALS = "right_refusals"
+
+
+class NothingToPair(InputError):
+    """Two runs share no case that both have a verdict for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +41,10 @@ def compare_runs(
     metrics: Sequence[str] = (),
     require_no_worse: bool = False,
     rechecks: Sequence[Mapping[str, Stability]] = (),
+    against_baseline: Sequence[AgainstBaseline | None] = (),
     command: str = "",
 ) -> Comparison:
-    """The first run is the baseline. `rechecks` holds the labels of each candidate's broken cases."""
+    """The first run is the baseline. `rechecks` and `against_baseline` have an entry for each candidate."""
     if len(runs) < 2:
         raise InputError("a comparison needs two runs or more: the baseline, then each candidate")
     check_margin(margin)
@@ -48,9 +56,10 @@ def compare_runs(
     baseline, *sides = sides_of(runs)
     paired = [_pair(baseline, runs[0], side, run, metrics) for side, run in zip(sides, runs[1:], strict=True)]
     level = corrected_level(sum(len(each.rows) for each in paired))
+    flags = compare_flags(margin, metrics, require_no_worse)
     candidates = tuple(
-        _candidate(baseline, each, margin, level, labels)
-        for each, labels in zip(paired, rechecks or [{}] * len(paired), strict=True)
+        _candidate(baseline, each, margin, level, flags, labels or {}, against)
+        for each, labels, against in zip_longest(paired, rechecks, against_baseline)
     )
     return Comparison(
         baseline=baseline,
@@ -90,8 +99,9 @@ def sides_of(runs: Sequence[Run]) -> list[Side]:
 def _pair(baseline: Side, a: Run, side: Side, b: Run, metrics: Sequence[str]) -> _Paired:
     pairing = pair_cases(a, b)
     if not pairing.pairs:
-        raise InputError(
-            f"{baseline.name} and {side.name} have no case to pair: {_why_unpaired(a, b, pairing)}"
+        both = [f"{each.name} (suite {each.info.suite}, in {each.folder})" for each in (baseline, side)]
+        raise NothingToPair(
+            f"{' and '.join(both)} have no case to pair: {_why_unpaired(baseline, side, pairing)}"
         )
     scores = comparable(a, b, metrics)
     rows = {metric.name: rows_of(metric, pairing) for metric in [*scores.metrics, scores.answer_rate]}
@@ -103,16 +113,28 @@ def _pair(baseline: Side, a: Run, side: Side, b: Run, metrics: Sequence[str]) ->
     return _Paired(side, pairing, scores, kept)
 
 
-def _why_unpaired(a: Run, b: Run, pairing: Pairing) -> str:
-    if not (a.results and b.results):
-        return "one of them has no verdict yet. Finish it with `judged run … --resume`"
-    if pairing.edited:
-        return "the turns, `expect` or reference of every shared case differ. Run both on the same suite"
+def _why_unpaired(a: Side, b: Side, pairing: Pairing) -> str:
+    for first, second in pairing.edited:
+        if edit := first_edit(first.case, second.case):
+            field, old, new = edit
+            return (
+                f"every shared case was edited. In case {first.case.id}, `{field}` was {old!r:.200} "
+                f"and is now {new!r:.200}. Run both on the same suite"
+            )
+    for side in (b, a):
+        if left := side.without_verdict:
+            return f"{side.name} left {count(len(left))} without a verdict. Finish it with --resume"
     return "they share no id or, in a table without ids, no question. Run both on the same cases"
 
 
 def _candidate(
-    baseline: Side, paired: _Paired, margin: float, level: float, rechecks: Mapping[str, Stability]
+    baseline: Side,
+    paired: _Paired,
+    margin: float,
+    level: float,
+    flags: Sequence[str],
+    rechecks: Mapping[str, Stability],
+    against_baseline: AgainstBaseline | None,
 ) -> Candidate:
     side, pairing, scores, rows = paired.side, paired.pairing, paired.scores, paired.rows
     differences = [
@@ -122,8 +144,9 @@ def _candidate(
     ]
     pairs = case_pairs(pairing, rows, rechecks)
     gates = compare_gates(pairs, baseline.info.gated or side.info.gated)
-    advice, reason = advise(baseline, side, gates, differences, scores.unlike, margin)
+    advice, reason = advise(baseline, side, pairing, gates, differences, scores.unlike, margin)
     unscored = [metric.name for metric in scores.metrics if metric.judge and metric.name not in rows]
+    rejudging = how_to_rejudge(baseline, side, scores.unlike, flags) if scores.unlike else ""
     return Candidate(
         side=side,
         advice=advice,
@@ -139,7 +162,8 @@ def _candidate(
         resources=compare_resources(pairing.pairs),
         tags=compare_tags(pairs, list(rows)),
         pairwise=None,
-        notes=tuple(notes(baseline, side, pairing, gates, differences, scores.unlike, unscored)),
+        against_baseline=against_baseline,
+        notes=tuple(notes(baseline, side, pairing, gates, differences, rejudging, unscored)),
     )
 
 

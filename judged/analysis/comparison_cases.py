@@ -69,13 +69,24 @@ def case_pairs(
 def _change(a: CaseResult, b: CaseResult) -> Change | None:
     if a.passed != b.passed:
         return "broke" if a.passed else "fixed"
+    if not b.passed:
+        return "broke_guard" if newly_failed_guards(a, b) else None
     return "turned_flaky" if (a.verdict, b.verdict) == ("PASS", "FLAKY") else None
 
 
+def newly_failed_guards(a: CaseResult, b: CaseResult) -> list[str]:
+    """The gates that B fails beyond any retry, and A does not."""
+    before, after = (
+        {failure.gate for attempt in result.attempts for failure in attempt.failures if failure.final}
+        for result in (a, b)
+    )
+    return sorted(after - before)
+
+
 def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
-    broke, fixed, turned_flaky = (
+    broke, broke_guard, fixed, turned_flaky = (
         tuple(pair for pair in pairs if pair.change == change)
-        for change in ("broke", "fixed", "turned_flaky")
+        for change in ("broke", "broke_guard", "fixed", "turned_flaky")
     )
     a = np.array([pair.a.verdict == "PASS" for pair in pairs], dtype=float)
     b = np.array([pair.b.verdict == "PASS" for pair in pairs], dtype=float)
@@ -85,6 +96,7 @@ def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
         # Even without gates a case can break: its target crashed or its answer is empty.
         outcome="regressed" if broke else "held" if gated else "none_defined",
         broke=broke,
+        broke_guard=broke_guard,
         fixed=fixed,
         turned_flaky=turned_flaky,
         still_failing=tuple(pair.id for pair in pairs if not (pair.a.passed or pair.b.passed)),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from judged.analysis.baseline import AgainstBaseline
 from judged.analysis.case_scores import CaseScore
 from judged.records.comparisons import Preference, Stability
 from judged.records.runs import RunInfo
@@ -15,7 +16,7 @@ from judged.records.verdicts import CaseResult
 from judged.stats.paired import Outcome
 
 Advice = Literal["ship", "do_not_ship", "not_shown"]
-Change = Literal["broke", "fixed", "turned_flaky"]
+Change = Literal["broke", "broke_guard", "fixed", "turned_flaky"]
 ResourceName = Literal["latency_median", "latency_p95", "tokens", "cost"]
 
 
@@ -66,11 +67,23 @@ class PassRates:
 class GateComparison:
     outcome: Literal["held", "regressed", "none_defined"]
     broke: tuple[CasePair, ...]
+    broke_guard: tuple[CasePair, ...]
+    """Cases that FAIL on both sides, where only B leaks or calls a forbidden tool."""
     fixed: tuple[CasePair, ...]
     turned_flaky: tuple[CasePair, ...]
     still_failing: tuple[str, ...]
     """The ids of the cases that FAIL on both sides."""
     first_attempt: PassRates
+
+    @property
+    def changed(self) -> dict[Change, tuple[CasePair, ...]]:
+        """The gravest kind first."""
+        return {
+            "broke": self.broke,
+            "broke_guard": self.broke_guard,
+            "turned_flaky": self.turned_flaky,
+            "fixed": self.fixed,
+        }
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -181,6 +194,8 @@ class Candidate:
     resources: tuple[Resource, ...]
     tags: tuple[TagComparison, ...]
     pairwise: WinRate | None
+    against_baseline: AgainstBaseline | None
+    """When A is the BM25 baseline of `--baseline bm25`."""
     notes: tuple[str, ...]
     """Sentences that a reviewer should read, most important first."""
 

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judged.analysis.summary import Summary, summarise
+from judged.analysis.trend import stored_point
 from judged.records.errors import InputError, suggest
 from judged.records.runs import RunInfo
 from judged.records.scores import State
 from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval
 from judged.store.run_folder import list_runs, load_run
+
+_UNNAMED = ("table", "suite")
+"""What a table or a suite in memory is called when it has no name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +66,24 @@ def suite_histories(suite: str | None, limit: int) -> list[SuiteHistory]:
     if limit < 1:
         raise InputError(f"--limit is a number of runs, 1 or more, not {limit}")
     runs = list_runs()
-    chosen = [(folder, info) for folder, info in runs if suite is None or _is_of(info, suite)]
+    named = [(_name(folder, info), folder, info) for folder, info in runs]
+    chosen = [
+        (name, folder)
+        for name, folder, info in named
+        if suite is None or suite == name or _is_of(info, suite)
+    ]
     if suite is not None and not chosen:
         raise InputError(f"no run is of the suite '{suite}': {suggest(suite, {i.suite for _, i in runs})}")
     folders: dict[str, list[Path]] = {}
-    for folder, info in chosen:
-        folders[info.suite] = [*folders.pop(info.suite, []), folder]
+    for name, folder in chosen:
+        folders[name] = [*folders.pop(name, []), folder]
     return [_history(name, found[-limit:], len(found[:-limit])) for name, found in folders.items()]
+
+
+def _name(folder: Path, info: RunInfo) -> str:
+    """Unnamed suites in memory are told apart by their questions, as in a report's trend."""
+    point = stored_point(folder) if info.suite in _UNNAMED and not info.suite_path else None
+    return f"{info.suite}-{point.line[:6]}" if point else info.suite
 
 
 def _is_of(info: RunInfo, suite: str) -> bool:

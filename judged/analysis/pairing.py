@@ -8,7 +8,7 @@ from judged.records.cases import Case
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
 from judged.text.fingerprint import fingerprint
-from judged.text.normalise import normalise
+from judged.text.normalise import fold_forms, normalise
 
 Pair = tuple[CaseResult, CaseResult]
 Key = Callable[[CaseResult], Hashable]
@@ -48,9 +48,7 @@ def pair_cases(a: Run, b: Run) -> Pairing:
     pairs: list[Pair] = []
     edited: list[Pair] = []
     for pair in matched:
-        first, second = pair[0].case, pair[1].case
-        same = _expectations(first) == _expectations(second) and (by_question or first.turns == second.turns)
-        (pairs if same else edited).append(pair)
+        (edited if first_edit(pair[0].case, pair[1].case) else pairs).append(pair)
     # A row number says nothing of which question is missing, so any question without a partner may be.
     unfinished = [r for r in removed if r.case.id in missing_in_b or (by_question and missing_in_b)]
     lost = {result.case.id for result in unfinished}
@@ -71,8 +69,25 @@ def pair_cases(a: Run, b: Run) -> Pairing:
     )
 
 
+def first_edit(a: Case, b: Case) -> tuple[str, object, object] | None:
+    """A field that makes two versions of a case differ, with both values."""
+    # A table without ids is paired by its questions, so those are known to agree.
+    spelling = normalise if a.numbered or b.numbered else fold_forms
+    if a.turns != b.turns and list(map(spelling, a.turns)) != list(map(spelling, b.turns)):
+        return (
+            ("question", a.question, b.question)
+            if len(a.turns + b.turns) == 2
+            else ("turns", a.turns, b.turns)
+        )
+    fields = zip(_EXPECTATIONS, _expectations(a), _expectations(b), strict=True)
+    return next((field for field in fields if field[1] != field[2]), None)
+
+
+_EXPECTATIONS = ("expect", "expect of earlier turns", "reference", "answerable")
+
+
 def _expectations(case: Case) -> tuple[object, ...]:
-    return case.expect, case.turn_expects, sorted(case.references), case.answerable is False
+    return case.expect, case.turn_expects, sorted(case.references), case.answerable is not False
 
 
 def _question(result: CaseResult) -> Hashable:

@@ -84,9 +84,14 @@ def _earlier(own: Path, now: Point) -> Iterator[Point]:
     own = own.resolve()
     before = dropwhile(lambda folder: folder.resolve() != own, indexed_folders())
     for folder in islice(before, 1, SEARCHED):
-        try:
-            point = adapter(Point).validate_json((folder / POINT).read_bytes())
-        except (OSError, ValueError):
-            continue  # moved, deleted or still running
-        if point.line == now.line and point.id != now.id:
+        point = stored_point(folder)
+        if point and point.line == now.line and point.id != now.id:
             yield point
+
+
+def stored_point(folder: Path) -> Point | None:
+    try:
+        point: Point = adapter(Point).validate_json((folder / POINT).read_bytes())
+    except (OSError, ValueError):
+        return None  # moved, deleted or still running
+    return point

@@ -10,7 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
-from judged.analysis.comparison import DEFAULT_MARGIN, compare_runs
+from judged.analysis.baseline import AgainstBaseline
+from judged.analysis.comparison import compare_runs
+from judged.analysis.comparison_commands import DEFAULT_MARGIN, compare_flags
 from judged.analysis.comparison_records import Advice, Comparison
 from judged.analysis.preferences import with_preferences
 from judged.api.panel import JudgeOptions, check_options, judge_settings
@@ -19,6 +21,7 @@ from judged.api.sync import sync
 from judged.api.viewed import Viewed
 from judged.judges.pairwise import PairwiseJudge
 from judged.judges.settings import JudgeSettings
+from judged.llm.address import OPENAI, Address
 from judged.llm.asker import Asker
 from judged.llm.budget import Budget
 from judged.llm.client import Client
@@ -31,7 +34,7 @@ from judged.render.comparison_document import case_rows, comparison_document, me
 from judged.render.reports import write_comparison_reports
 from judged.store import comparison_folder
 from judged.store.cache import Cache
-from judged.store.run_folder import load_run
+from judged.store.run_folder import adapter, load_run
 from judged.text.secrets import notice_environment_keys
 from judged.text.validation import as_list
 
@@ -59,6 +62,8 @@ class CompareOptions(TypedDict, total=False):
     """In place of `max_cost`, when the runs spend from the same one."""
     rechecks: Sequence[Mapping[str, Stability]]
     """For each candidate, what came of trying its broken cases again."""
+    against_baseline: Sequence[AgainstBaseline]
+    """For each candidate, when the first run is the BM25 baseline."""
     command: str
     progress: Progress
 
@@ -101,19 +106,24 @@ class ComparisonResult(Viewed):
         return str(self.folder)
 
 
-async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> ComparisonResult:
+async def acompare(
+    *runs: RunReference | list[RunReference] | tuple[RunReference, ...], **options: Unpack[CompareOptions]
+) -> ComparisonResult:
     """Compare each later run with the first. A run is a result, a folder, an id, a label or `latest`."""
     check_options(options, CompareOptions)
-    async with _pairwise_judge(options) as judge:
+    settings = _pairwise_settings(options)
+    references = [run for given in runs for run in (given if isinstance(given, list | tuple) else [given])]
+    async with _pairwise_judge(settings, options) as judge:
         with _collector_paused():
-            loaded = [run_of(run) for run in runs]
+            loaded = [run_of(run) for run in references]
             comparison = compare_runs(
                 loaded,
                 margin=options.get("margin", DEFAULT_MARGIN),
                 metrics=as_list(options.get("metrics") or ()),
                 require_no_worse=options.get("require_no_worse", False),
                 rechecks=options.get("rechecks", ()),
-                command=options.get("command") or _command(loaded, options),
+                against_baseline=options.get("against_baseline", ()),
+                command=options.get("command") or _command(loaded, options, settings),
             )
         out = options.get("out")
         folder = comparison_folder.start_folder(Path(out) if out else None, loaded[0].info.suite)
@@ -135,8 +145,7 @@ async def acompare(*runs: RunReference, **options: Unpack[CompareOptions]) -> Co
 compare = sync(acompare)
 
 
-@asynccontextmanager
-async def _pairwise_judge(options: CompareOptions) -> AsyncIterator[PairwiseJudge | None]:
+def _pairwise_settings(options: CompareOptions) -> JudgeSettings | None:
     choice = options.get("judge")
     if not options.get("pairwise"):
         if choice:
@@ -144,18 +153,27 @@ async def _pairwise_judge(options: CompareOptions) -> AsyncIterator[PairwiseJudg
                 "here --judge names the pairwise judge: add --pairwise, or score the runs anew with "
                 "`judged rejudge RUN --judge SPEC`"
             )
-        yield None
-        return
+        return None
     reach: JudgeOptions = {
         "base_url": options.get("base_url"),
         "api_key_env": options.get("api_key_env"),
         "endpoint": options.get("endpoint"),
     }
     settings = judge_settings(choice or "local", reach)
-    kind, _, model = settings.spec.partition(":")
-    if kind != "openai":
+    if not settings.spec.startswith("openai:"):
         raise InputError("--pairwise needs a judge that reads two answers at once: add --judge openai:MODEL")
+    return settings
+
+
+@asynccontextmanager
+async def _pairwise_judge(
+    settings: JudgeSettings | None, options: CompareOptions
+) -> AsyncIterator[PairwiseJudge | None]:
+    if settings is None:
+        yield None
+        return
     notice_environment_keys()
+    model = settings.spec.partition(":")[2]
     client = Client(settings, model, options.get("budget") or Budget(options.get("max_cost")))
     cache = Cache(options.get("cache", True))
     try:
@@ -174,12 +192,17 @@ def load_comparison(folder: Path) -> Comparison:
     for side, run in zip(sides, runs, strict=True):
         if run.info.id != side.run:
             raise InputError(f"{run.folder} no longer holds the run that {folder} compared: compare again")
+    with comparison_folder.reading(folder):
+        against = adapter(list[AgainstBaseline | None]).validate_python(
+            [each.against_baseline for each in stored.candidates]
+        )
     comparison = compare_runs(
         runs,
         margin=stored.margin,
         metrics=stored.chosen_metrics,
         require_no_worse=stored.require_no_worse,
         rechecks=[each.rechecks for each in stored.candidates],
+        against_baseline=against,
         command=stored.command,
     )
     return with_preferences(comparison, preferences[0].judge, preferences) if preferences else comparison
@@ -197,14 +220,15 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _command(runs: Sequence[Run], options: CompareOptions) -> str:
+def _command(runs: Sequence[Run], options: CompareOptions, pairwise: JudgeSettings | None) -> str:
     words = ["judged", "compare", *(str(run.folder) for run in runs)]
-    if (margin := options.get("margin", DEFAULT_MARGIN)) != DEFAULT_MARGIN:
-        words += ["--margin", str(margin)]
-    for metric in as_list(options.get("metrics") or ()):
-        words += ["--metric", metric]
-    if options.get("require_no_worse"):
-        words.append("--require-no-worse")
-    if isinstance(judge := options.get("judge"), str):
-        words += ["--pairwise", "--judge", judge]
+    words += compare_flags(
+        options.get("margin", DEFAULT_MARGIN),
+        as_list(options.get("metrics") or ()),
+        bool(options.get("require_no_worse")),
+    )
+    if pairwise:
+        address = Address(pairwise, pairwise.spec.partition(":")[2]).public
+        words += ["--pairwise", "--judge", pairwise.spec] + ["--base-url", address] * (address != OPENAI)
+        words += ["--api-key-env", pairwise.api_key_env] if pairwise.api_key_env else []
     return shlex.join(words)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from judged.analysis.history import PastRun, SuiteHistory, suite_histories
 from judged.api.viewed import Viewed
+from judged.records.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +21,7 @@ class History(Viewed):
         """The document that --json prints."""
         return {
             "runs": [
-                _columns(run) | {"scores": [asdict(score) for score in run.scores]}
+                _columns(suite, run) | {"scores": [asdict(score) for score in run.scores]}
                 for suite in self.suites
                 for run in suite.runs
             ],
@@ -36,7 +37,7 @@ class History(Viewed):
         import pandas as pd
 
         rows = [
-            _columns(run)
+            _columns(suite, run)
             | {"started": run.info.started}
             | {f"{score.metric} ({score.judge})": score.mean.value for score in run.scores if score.mean}
             for suite in self.suites
@@ -54,13 +55,15 @@ class History(Viewed):
 
 def history(suite: str | os.PathLike[str] | None = None, *, limit: int = 20) -> History:
     """The last `limit` runs of a suite, given by its name or path, or of every suite."""
+    if not isinstance(suite, str | os.PathLike | None):
+        raise InputError(f"name a suite by its name or path, not by a value of type {type(suite).__name__}")
     return History(tuple(suite_histories(None if suite is None else os.fspath(suite), limit)))
 
 
-def _columns(run: PastRun) -> dict[str, Any]:
+def _columns(suite: SuiteHistory, run: PastRun) -> dict[str, Any]:
     info = run.info
     return {
-        "suite": info.suite,
+        "suite": suite.suite,
         "id": info.id,
         "folder": str(run.folder),
         "started": info.started.isoformat(),
@@ -68,6 +71,7 @@ def _columns(run: PastRun) -> dict[str, Any]:
         "variant": info.variant,
         "label": info.label,
         "rejudged_from": info.rejudged_from,
+        "cases": len(info.case_ids),
         "pass": run.passed,
         "flaky": run.flaky,
         "fail": run.failed,

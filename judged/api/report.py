@@ -4,18 +4,40 @@ from os import PathLike
 from pathlib import Path
 
 from judged.analysis.summary import summarise
-from judged.api.result import RunReference, run_of
+from judged.api.result import Result, RunReference, run_of
 from judged.render.reports import HTML, write_comparison_reports, write_run_reports
 from judged.store.comparison_folder import is_comparison
+from judged.store.run_folder import INFO, runs_inside
 
 
 def report(run: RunReference) -> Path:
-    """Write the reports of a run, or of a comparison given by its folder. Returns the path of the page."""
-    if isinstance(run, str | PathLike) and is_comparison(folder := Path(run).expanduser()):
-        from judged.api.compare import load_comparison
+    """Write the reports of a run, a comparison's folder, or a folder that holds those of several variants.
 
-        write_comparison_reports(load_comparison(folder), folder)
-        return folder / HTML
+    Returns the path of the page, which for several variants is their comparison's.
+    """
+    return write_reports(run)[-1]
+
+
+def write_reports(run: RunReference) -> list[Path]:
+    """The path of every page that was written."""
+    if isinstance(run, str | PathLike) and not isinstance(run, Result):
+        folder = Path(run).expanduser()
+        if is_comparison(folder):
+            return [_report_comparison(folder)]
+        if not (folder / INFO).exists() and (inside := runs_inside(folder)):
+            comparisons = filter(is_comparison, sorted(folder.iterdir()))
+            return [*map(_report_run, inside), *map(_report_comparison, comparisons)]
+    return [_report_run(run)]
+
+
+def _report_run(run: RunReference) -> Path:
     summary = summarise(run_of(run))
     write_run_reports(summary)
     return summary.run.folder / HTML
+
+
+def _report_comparison(folder: Path) -> Path:
+    from judged.api.compare import load_comparison
+
+    write_comparison_reports(load_comparison(folder), folder)
+    return folder / HTML

@@ -1,18 +1,19 @@
 """A finished run, as Python users get it."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from judged.analysis.summary import Summary, summarise
 from judged.api.viewed import Viewed
 from judged.records.errors import InputError, suggest
-from judged.records.runs import Run
+from judged.records.runs import Run, RunInfo
 from judged.render import frames
 from judged.render.run_document import run_document
 from judged.render.spreadsheet import write_csv
 from judged.store.run_folder import load_run
+from judged.text.wording import listing
 
 if TYPE_CHECKING:
     import datasets
@@ -39,6 +40,8 @@ class Result(Viewed):
     notes: tuple[str, ...] = ()
     unfinished: bool = False
     """The command ended before its other runs, or their comparison."""
+    unpaired: bool = False
+    """A comparison was asked for, but the runs have no case to pair. A note says why."""
 
     @property
     def run(self) -> Run:
@@ -52,7 +55,23 @@ class Result(Viewed):
     def exit_code(self) -> int:
         codes = {part.exit_code for part in (self.summary, self.comparison, *self.others) if part}
         codes |= {4} if self.unfinished else set()
-        return next((code for code in (1, 4, 3) if code in codes), 0)
+        codes |= {2} if self.unpaired else set()
+        return next((code for code in (1, 4, 2, 3) if code in codes), 0)
+
+    @property
+    def exit_reason(self) -> str | None:
+        """With several variants, those that the exit code comes from."""
+        code = self.exit_code
+        causes = {1: "a FAIL", 4: "cases without a verdict", 3: "a missed --min"}
+        names = [each.run.info.title for each in (*self.others, self) if each.summary.exit_code == code]
+        if not (self.others and names and code in causes):
+            return None
+        rule = (
+            ""
+            if self.summary.exit_code == code
+            else f" Every variant counts, not only {self.run.info.title}."
+        )
+        return f"Exit {code} comes from {causes[code]} in {listing(names)}.{rule}"
 
     def to_dict(self) -> dict[str, Any]:
         """The document that --json prints."""
@@ -61,11 +80,12 @@ class Result(Viewed):
         if self.comparison:
             compared = self.comparison.to_dict()
             document |= {name: compared[name] for name in ("advice", "gates", "metrics")}
-            document |= {"comparison": compared, "other_runs": [other.to_dict() for other in self.others]}
+            document["comparison"] = compared
+        if self.comparison or self.others:
+            document["other_runs"] = [other.to_dict() for other in self.others]
+            document["exit_reason"] = self.exit_reason
         if self.against_baseline:
-            document["baseline"] = asdict(self.against_baseline) | {
-                "sentence": self.against_baseline.sentence
-            }
+            document["baseline"] = self.against_baseline.to_dict()
         return document
 
     def to_pandas(self, rows: Rows = "cases") -> "pd.DataFrame":
@@ -105,7 +125,7 @@ class Result(Viewed):
         parts = [*(other.view() for other in self.others), run_view(self.summary, self.stopped)]
         parts += [self.comparison.view()] if self.comparison else []
         parts += [plain(self.against_baseline.sentence, "bold")] if self.against_baseline else []
-        parts += [plain(note, "bold") for note in self.notes]
+        parts += [plain(note, "bold") for note in (*self.notes, self.exit_reason) if note]
         return Group(*[line for part in parts for line in ("", part)][1:])
 
     def _table(self, rows: Rows) -> tuple[list[str], list[frames.Row]]:
@@ -129,10 +149,20 @@ def load(run: RunReference) -> Result:
     return Result(summarise(run_of(run)))
 
 
-def run_of(reference: RunReference) -> Run:
+def run_of(reference: RunReference, like: RunInfo | None = None) -> Run:
+    """Where several runs have the name, one of `like`'s suite is preferred."""
+    check_reference(reference)
     if isinstance(reference, Result):
         return reference.run
-    return reference if isinstance(reference, Run) else load_run(reference)
+    return reference if isinstance(reference, Run) else load_run(reference, like)
+
+
+def check_reference(reference: object) -> None:
+    if not isinstance(reference, Result | Run | str | os.PathLike):
+        raise InputError(
+            "a run is a result of judged.run, a folder, an id, a label or 'latest', "
+            f"not a value of type {type(reference).__name__}"
+        )
 
 
 def finish(run: Run, stopped: str | None = None) -> Result:

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from judged.api.panel import Panel, check_options, open_panel
 from judged.api.plan import Plan, RunOptions, carry_out, plan_run, read_suite
-from judged.api.result import Result, finish, run_of
+from judged.api.result import Result, check_reference, finish, run_of
 from judged.api.sync import sync
 from judged.pipeline.workers import silent
 from judged.records.errors import InputError
@@ -25,9 +25,9 @@ async def arun(suite: Any, **options: Unpack[RunOptions]) -> Result:
     With several variants the result is that of the last, and holds the others and the comparison.
     """
     baseline = options.get("baseline")
-    # Found before this run exists, which would itself be the `latest`.
-    stored = run_of(baseline) if baseline and baseline != BM25 else None
     async with plan_runs(suite, options) as (panel, plans):
+        # Found before this run exists, which would itself be the `latest`.
+        stored = run_of(baseline, like=plans[0].info) if baseline and baseline != BM25 else None
         if batch := options.get("batch_out"):
             return await _write_batch(plans[0], panel, options, Path(batch))
         results = [finish(*await carry_out(plan, panel, options)) for plan in plans]
@@ -45,6 +45,8 @@ async def plan_runs(
 ) -> AsyncIterator[tuple[Panel, list[Plan]]]:
     """The judges and every run that the options ask for, all checked before any of them starts."""
     check_options(options, RunOptions)
+    if options.get("baseline") is not None:
+        check_reference(options["baseline"])
     variants = as_list(options.get("variant") or None)
     _check_comparing(options, variants)
     runs = [
@@ -106,27 +108,47 @@ async def _compared(
     stored: Run | None, plans: Sequence[Plan], results: Sequence[Result], panel: Panel, options: RunOptions
 ) -> Result:
     from judged.analysis.baseline import against_baseline
+    from judged.analysis.comparison import NothingToPair
+    from judged.analysis.pairing import without_verdict
     from judged.api.compare import acompare
     from judged.pipeline.recheck import recheck
 
     progress, out = options.get("progress", silent), options.get("out")
     together = [(plan.suite, plan.target, result.run) for plan, result in zip(plans, results, strict=True)]
     pairwise = options.get("pairwise", False)
-    comparison = await acompare(
-        *([stored] if stored else []),
-        *results,
-        margin=options.get("margin", 0.05),
-        require_no_worse=options.get("require_no_worse", False),
-        out=Path(out) / "comparison" if out else None,
-        rechecks=() if options.get("baseline") else await recheck(together, progress),
-        progress=progress,
-        pairwise=pairwise,
-        judge=next((each for each in panel.settings if pairwise and each.spec.startswith("openai:")), None),
-        budget=panel.budget,
-        cache=options.get("cache", True),
+    # The BM25 baseline is no part of the result, since its own failures are not the user's.
+    beside_bm25 = options.get("baseline") == BM25
+    *others, last = results[beside_bm25:]
+    against = [
+        against_baseline(results[0].run, run, suite.documents)
+        for suite, _, run in together[1:]
+        if beside_bm25
+    ]
+    try:
+        comparison = await acompare(
+            *([stored] if stored else []),
+            *results,
+            margin=options.get("margin", 0.05),
+            require_no_worse=options.get("require_no_worse", False),
+            out=Path(out) / "comparison" if out else None,
+            rechecks=() if options.get("baseline") else await recheck(together, progress),
+            against_baseline=against,
+            progress=progress,
+            pairwise=pairwise,
+            judge=next(
+                (each for each in panel.settings if pairwise and each.spec.startswith("openai:")), None
+            ),
+            budget=panel.budget,
+            cache=options.get("cache", True),
+        )
+    except NothingToPair as error:
+        return replace(
+            last,
+            others=tuple(others),
+            notes=(f"There is no comparison: {error}.",),
+            unpaired=True,
+            unfinished=bool(stored and without_verdict(stored)),
+        )
+    return replace(
+        last, comparison=comparison, others=tuple(others), against_baseline=against[-1] if against else None
     )
-    *others, last = results
-    if options.get("baseline") == BM25:
-        # Left out of `others`, since the baseline's own failures are not the user's.
-        last = replace(last, against_baseline=against_baseline(others.pop(0).run, last.run))
-    return replace(last, comparison=comparison, others=tuple(others))

@@ -71,11 +71,12 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
         "gates": {
             "outcome": gates.outcome,
             "broke": [pair.id for pair in gates.broke],
+            "broke_guard": [pair.id for pair in gates.broke_guard],
             "fixed": [pair.id for pair in gates.fixed],
             "turned_flaky": [pair.id for pair in gates.turned_flaky],
             "still_failing": list(gates.still_failing),
             "first_attempt": asdict(gates.first_attempt),
-            "changes": [_change(pair) for pair in (*gates.broke, *gates.turned_flaky, *gates.fixed)],
+            "changes": [_change(pair) for pairs in gates.changed.values() for pair in pairs],
         },
         "rechecks": {pair.id: pair.stability for pair in gates.broke if pair.stability},
         "metrics": {metric.name: _metric(metric) for metric in candidate.metrics},
@@ -88,6 +89,7 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
         "resources": {resource.name: asdict(resource) for resource in candidate.resources},
         "tags": {tag.tag: asdict(tag) for tag in candidate.tags},
         "pairwise": asdict(candidate.pairwise) if candidate.pairwise else None,
+        "against_baseline": candidate.against_baseline.to_dict() if candidate.against_baseline else None,
         "notes": list(candidate.notes),
     }
 

@@ -19,7 +19,19 @@ _MISSING_IN = {"baseline": "in A", "candidate": "in B", "both": "in both"}
 
 
 def changes(gates: GateComparison) -> str:
-    return f"{len(gates.broke):,} broke, {len(gates.fixed):,} fixed, {len(gates.turned_flaky):,} turned flaky"
+    guards = f", {len(gates.broke_guard):,} broke a guard" if gates.broke_guard else ""
+    rest = f"{len(gates.fixed):,} fixed, {len(gates.turned_flaky):,} turned flaky"
+    return f"{len(gates.broke):,} broke{guards}, {rest}"
+
+
+def against_baseline(comparison: Comparison) -> list[str]:
+    """How each candidate fares against the BM25 baseline, when that is what it was run beside."""
+    several = len(comparison.candidates) > 1
+    return [
+        f"{each.side.name}: " * several + each.against_baseline.sentence
+        for each in comparison.candidates
+        if each.against_baseline
+    ]
 
 
 def first_attempts(rates: PassRates) -> str:

@@ -75,4 +75,4 @@ def _candidate(candidate: Candidate, full: CaseLines, in_full: int, length: int)
 
 
 def _interest(pair: CasePair) -> tuple[bool, bool, float]:
-    return pair.change == "broke", pair.change is not None, max(pair.drop, -pair.drop / 2)
+    return pair.change in ("broke", "broke_guard"), pair.change is not None, max(pair.drop, -pair.drop / 2)

@@ -20,4 +20,5 @@ def _entry(pair: CasePair) -> Entry:
     properties = {"verdict.a": pair.a.verdict, "verdict.b": pair.b.verdict} | {
         f"{name}.delta": f"{delta:.3f}" for name, delta in pair.deltas.items()
     }
-    return Entry(pair.id, properties, pair.b, "" if pair.a.passed or pair.b.passed else "fails in both runs")
+    both = "fails in both runs" + ", and newly on a guard" * (pair.change == "broke_guard")
+    return Entry(pair.id, properties, pair.b, "" if pair.a.passed or pair.b.passed else both)

@@ -15,7 +15,8 @@ DROPS = 3
 
 def comparison_markdown(comparison: Comparison, people: Sequence[str]) -> str:
     candidates = comparison.candidates
-    blocks = [f"## {ICONS[TONES[each.advice]]} {text(each.reason, 600)}" for each in candidates]
+    blocks = [f"## {text(sentence, 600)}" for sentence in figures.against_baseline(comparison)]
+    blocks += [f"## {ICONS[TONES[each.advice]]} {text(each.reason, 600)}" for each in candidates]
     if comparison.exit_code == 3:
         blocks.append("❌ `--require-no-worse` was not shown to hold.")
     for candidate in candidates:
@@ -41,7 +42,7 @@ def _gates(candidate: Candidate) -> Iterator[str]:
     else:
         yield f"### Gates {gates.outcome}"
         yield text(f"{figures.changes(gates)}; {figures.first_attempts(gates.first_attempt)}.")
-    changed = [*gates.broke, *gates.turned_flaky, *gates.fixed]
+    changed = [pair for pairs in gates.changed.values() for pair in pairs]
     yield table(["Change", "Case", "A → B", "Gate"], map(_change, changed[:LISTED]))
     yield more(len(changed) - LISTED)
 

@@ -60,7 +60,7 @@ def _gates(candidate: Candidate) -> Iterator[RenderableType]:
     else:
         yield _line("Gates", f"{gates.outcome}: {words.changes(gates)}", f"bold {_STYLES[gates.outcome]}")
         yield _line("", words.first_attempts(gates.first_attempt))
-    for pairs in (gates.broke, gates.turned_flaky, gates.fixed):
+    for pairs in gates.changed.values():
         for pair in pairs[:LISTED]:
             yield from _change(pair)
         if len(pairs) > LISTED:
@@ -71,7 +71,7 @@ def _change(pair: CasePair) -> Iterator[RenderableType]:
     change = pair.change or ""
     labels = [label for label in ("regression" * pair.b.case.regression, pair.stability) if label]
     yield Text.assemble(
-        (change.removeprefix("turned_").rjust(len(_INDENT) - 2) + "  ", f"bold {_STYLES[change]}"),
+        (change.rpartition("_")[2].rjust(len(_INDENT) - 2) + "  ", f"bold {_STYLES[change]}"),
         plain(pair.id + (f" ({', '.join(labels)})" if labels else ""), "bold", 200),
     )
     for failure in (pair.a if change == "fixed" else pair.b).failures:

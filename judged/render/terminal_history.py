@@ -26,7 +26,14 @@ def _suite(suite: SuiteHistory) -> Iterator[RenderableType]:
     # Unlike scores get columns of their own, so that a change of judge does not pass for a trend.
     kinds = list(dict.fromkeys(_kind(score) for run in suite.runs for score in run.scores))
     table = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 2), collapse_padding=True)
-    for heading in ("run", "commit", "variant", "pass rate", *(_heading(kind, kinds) for kind in kinds)):
+    for heading in (
+        "run",
+        "commit",
+        "variant",
+        "cases",
+        "pass rate",
+        *(_heading(kind, kinds) for kind in kinds),
+    ):
         # A run's id stays in one piece, to be copied into the next command.
         table.add_column(plain(heading), overflow="fold", no_wrap=heading == "run")
     for run in suite.runs:
@@ -35,7 +42,8 @@ def _suite(suite: SuiteHistory) -> Iterator[RenderableType]:
         table.add_row(
             plain(info.id),
             plain(info.git_commit or ""),
-            plain(", ".join(filter(None, names))),
+            plain(", ".join(filter(None, dict.fromkeys(names)))),
+            f"{len(info.case_ids):,}",
             _pass_rate(run),
             *(scores.get(kind, "") for kind in kinds),
         )

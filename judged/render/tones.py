@@ -7,6 +7,7 @@ TONES = {
     **dict.fromkeys(["FAIL", "do_not_ship", "regressed", "worse", "broke", "contradicted", "error"], "bad"),
     **dict.fromkeys(["FLAKY", "not_shown", "inconclusive", "turned_flaky", "unsupported"], "warn"),
     **dict.fromkeys(["none_defined", "no_claim"], "neutral"),
+    "broke_guard": "bad",
 }
 
 

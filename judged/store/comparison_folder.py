@@ -29,6 +29,8 @@ class StoredSide:
 class StoredCandidate:
     candidate: StoredSide
     rechecks: dict[str, Stability]
+    against_baseline: dict[str, Any] | None = None
+    """Kept whole, since it rests on documents that no run holds."""
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,17 @@ def write_document(folder: Path, document: dict[str, Any]) -> None:
     (folder / DOCUMENT).write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
 
 
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InputError(f"{folder}: this comparison is damaged: compare its runs again") from error
+
+
 def read_folder(folder: Path) -> tuple[Stored, list[Preference]]:
     log = folder / PREFERENCES
-    try:
+    with reading(folder):
         lines = log.read_bytes().splitlines() if log.exists() else []
         stored = adapter(Stored).validate_json((folder / DOCUMENT).read_bytes())
         return stored, [adapter(Preference).validate_json(line) for line in lines]
-    except (OSError, ValueError) as error:
-        raise InputError(f"{folder}: this comparison is damaged: compare its runs again") from error

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,9 +26,9 @@ Record = TypeVar("Record")
 adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def load_run(reference: str | os.PathLike[str]) -> Run:
-    """A run by its folder, id, label or variant, or `latest`."""
-    folder = find_run(reference)
+def load_run(reference: str | os.PathLike[str], like: RunInfo | None = None) -> Run:
+    """A run by its folder, id, label or variant, or `latest`: the newest, and of `like`'s suite if any is."""
+    folder = find_run(reference, like)
     info = read_info(folder)
     return assemble(
         info, folder, _records(folder / VERDICTS, CaseResult), _records(folder / SCORES, ScoreRecord)
@@ -44,24 +44,39 @@ def assemble(
     return Run(info, folder, tuple(by_id[id] for id in info.case_ids if id in by_id), tuple(newest.values()))
 
 
-def find_run(reference: str | os.PathLike[str]) -> Path:
+def find_run(reference: str | os.PathLike[str], like: RunInfo | None = None) -> Path:
     path, name = Path(reference).expanduser(), str(reference)
     if (path / INFO).is_file():
         return path
-    names = {"latest"}
-    for folder, info in newest_first():
-        if name in ("latest", info.id, info.label, info.variant):
-            return folder
-        names |= {info.id, info.label or info.id}
+    named = (run for run in newest_first() if name in ("latest", run[1].id, run[1].label, run[1].variant))
+    if found := max(named, key=partial(_kinship, like), default=None) if like else next(named, None):
+        return found[0]
     if name == "latest":
         raise InputError(f"there is no run in {home()} yet: make one with `judged run SUITE`")
     if path.is_file():
         raise InputError(
             f"{path} is a file, not a run: make a run of it with `judged run {path} --out FOLDER`"
         )
+    if inside := runs_inside(path):
+        raise InputError(
+            f"{path} is not a run, but holds some: name one of {', '.join(map(str, inside[:30]))}"
+        )
     if path.is_dir():
         raise InputError(f"{path} is not a run folder: it has no {INFO}")
+    names = {"latest"} | {
+        each for _, info in newest_first() for each in (info.id, info.label, info.variant) if each
+    }
     raise InputError(f"'{name}' is neither a run folder nor the id or label of a run: {suggest(name, names)}")
+
+
+def _kinship(like: RunInfo, run: tuple[Path, RunInfo]) -> tuple[bool, bool]:
+    paths = [info.suite_path and Path(info.suite_path).resolve() for info in (like, run[1])]
+    return run[1].suite == like.suite, paths[0] == paths[1]
+
+
+def runs_inside(folder: Path) -> list[Path]:
+    """As in the --out of several variants."""
+    return sorted(info.parent for info in folder.glob(f"*/{INFO}"))
 
 
 def list_runs() -> list[tuple[Path, RunInfo]]:

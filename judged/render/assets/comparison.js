@@ -101,7 +101,7 @@ const list = showCases({
   keeps: (row) => (!chosen.change.value || changes(row).includes(chosen.change.value)) && (!chosen.tag.value || row.tags.includes(chosen.tag.value)),
   words: (row) => [row.id, row.question, ...row.answers, ...row.failed, ...row.tags],
   sorts: {
-    "Broken, then largest drop": (row) => (row.change === "broke" ? 0 : 1),
+    "Broken, then largest drop": (row) => (row.change?.startsWith("broke") ? 0 : 1),
     "Largest drop first": () => 0,
     "Largest gain first": (row) => -Math.max(-1, ...Object.values(row.scores).map(([, , delta]) => delta ?? -1)),
   },
