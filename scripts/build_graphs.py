@@ -125,7 +125,6 @@ if __name__ == "__main__":
         "deberta-v2-768x12": build(768, 12, 1e-7, relative=True),
         "electra-768x12": build(768, 12, 1e-12, relative=False),
         "bert-384x6": build(384, 6, 1e-12, relative=False),
-        "bert-384x12": build(384, 12, 1e-12, relative=False),
         "xlm-roberta-384x12": build(384, 12, 1e-5, relative=False),
     }.items():
         (FOLDER / f"{name}.onnx").write_bytes(model.SerializeToString())
