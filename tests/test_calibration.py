@@ -154,6 +154,52 @@ def test_choices_correct_the_win_rate(order):
     assert found.accuracy.balanced_accuracy.value > 0.85
 
 
+@pytest.mark.parametrize(
+    ("name", "metric", "fault"),
+    [
+        ("unfaithful", "faithfulness", True),
+        ("Hallucinated (yes/no)", "faithfulness", True),
+        ("isNotGrounded", "faithfulness", True),
+        ("irrelevant", "relevancy", True),
+        ("نامرتبط", "relevancy", True),
+        ("بی‌ربط", "relevancy", True),
+        ("دارای توهم", "faithfulness", True),
+        ("no_hallucination", "faithfulness", False),
+        ("hallucination-free", "faithfulness", False),
+        ("بدون توهم", "faithfulness", False),
+        ("run_faithful", "faithfulness", False),
+    ],
+)
+def test_a_label_named_after_a_fault_is_inverted(name, metric, fault):
+    run = scored_run("a", [1, 2, 4, 5], [0.1, 0.2, 0.8, 0.9], **{name: [fault] * 2 + [not fault] * 2})
+    result = judged.calibrate(run, label=name)
+    assert (only(result).metric, only(result).auroc.value) == (metric, 1)
+    assert ["read as inverted" in note for note in result.calibration.notes] == [True] * fault
+
+
+def test_a_backward_label_is_noticed_and_can_be_inverted(cli):
+    columns = {"flag": [1, 1, 0, 0], "hallucination": ["fail", "fail", "pass", "pass"]}
+    run = scored_run("a", [1, 2, 4, 5], [0.1, 0.2, 0.8, 0.9], **columns)
+    note = judged.calibrate(run, label="flag").calibration.notes[0]
+    assert "'flag' may be the wrong way round. If it is, add --invert flag" in note
+    done = cli("calibrate", run, "--label", "flag", "--invert", "flag", "--json")
+    assert [each["auroc"]["value"] for each in done.json["judges"]] == [1, 1]
+    assert only(judged.calibrate(run, label="hallucination")).auroc.value == 1
+    with pytest.raises(judged.InputError, match="did you mean 'flag'"):
+        judged.calibrate(run, label="flag", invert="flags")
+
+
+def test_a_fault_is_inverted_in_a_table_and_on_a_page_of_yes_or_no():
+    run = scored_run("a", [1, 2, 4, 5], [0.1, 0.2, 0.8, 0.9])
+    rows = [{"item": f"case{i}", "criterion": "unfaithful", "rating": i < 2} for i in range(4)]
+    Path("labels.json").write_text(json.dumps(rows))
+    assert only(judged.calibrate(run, ratings="labels.json")).auroc.value == 1
+    page = judged.rate(run, points=2, criteria=["hallucinated"]).page
+    judged.ratings(fill_in(page, "ann", lambda item: 1 + (truthfully(item) < 3)))
+    assert only(judged.calibrate(run)).auroc.value == 1
+    assert only(judged.calibrate(run, invert="hallucinated")).auroc.value == 0
+
+
 def test_a_bias_for_long_answers_is_found():
     run = scored_run("a", QUALITY, 0.7 * PEOPLE + 0.05 * (np.arange(N) % 7), relevant=QUALITY.tolist())
     result = judged.calibrate(run, label="relevant")

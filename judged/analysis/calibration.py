@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from shlex import quote
 from statistics import fmean
 
 from judged.analysis.calibration_correction import Point, correct_difference
@@ -14,9 +15,12 @@ from judged.analysis.pairing import pair_cases
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
+from judged.suites.columns import key as spelling
 from judged.text.wording import count, listing
 
 VALUE, SAFETY, PREFERENCE = "value", "1 - risk", "preference"
+BACKWARDS = 0.25
+"""An AUROC this low is suspect even where the labels are too few for its interval to lie below 0.5."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,14 @@ class Settings:
     metrics: Collection[str]
     """Empty for the one that each label is named after."""
     threshold: float
+    invert: Collection[str]
+    """The labels that the user has turned round."""
 
 
 def calibrate_runs(
     runs: Mapping[str, Run], labels: RunLabels, settings: Settings, pages: Sequence[str], notes: Sequence[str]
 ) -> Calibration:
-    _check(runs, settings)
+    _check(runs, labels, settings)
     names = list(runs)
     judges: list[JudgeCalibration] = []
     differences: list[CorrectedDifference] = []
@@ -44,7 +50,7 @@ def calibrate_runs(
         for each in listed:
             found = list((_on_choices if len(sides) == 2 else _on_scale)(sides, each, settings))
             judges += found
-            notes += _unused(sides, each, found)
+            notes += [*_direction(each, found, settings), *_unused(sides, each, found)]
     for place, name in enumerate(names[1:], 1):
         sides = {names[0]: runs[names[0]], name: runs[name]}
         for first in labels.get((0,), ()):
@@ -62,7 +68,7 @@ def calibrate_runs(
     )
 
 
-def _check(runs: Mapping[str, Run], settings: Settings) -> None:
+def _check(runs: Mapping[str, Run], labels: RunLabels, settings: Settings) -> None:
     known = {metric for run in runs.values() for judge in run.info.judges for metric in judge.metrics}
     if not known:
         folder = next(iter(runs.values())).folder
@@ -70,6 +76,10 @@ def _check(runs: Mapping[str, Run], settings: Settings) -> None:
     for name in settings.metrics:
         if name not in known:
             raise InputError(f"--metric: no judge scored '{name}': {suggest(name, known)}")
+    named = {name for listed in labels.values() for each in listed for name in each.inverted}
+    for name in settings.invert:
+        if spelling(name) not in map(spelling, named):
+            raise InputError(f"--invert: no label is called '{name}': {suggest(name, named)}")
     if not 0 <= settings.threshold <= 1:
         raise InputError(f"--threshold is a score from 0 to 1, not {settings.threshold:g}")
 
@@ -151,6 +161,25 @@ def _differences(
                 labels=first.name,
                 score=kind,
                 difference=correct_difference([x for x, _ in scored], [y for _, y in scored], first.vouched),
+            )
+
+
+def _direction(labels: Labels, found: Sequence[JudgeCalibration], settings: Settings) -> Iterator[str]:
+    turned = set(map(spelling, settings.invert))
+    remedies = {
+        name: f"{'leave out' if spelling(name) in turned else 'add'} --invert {quote(name)}"
+        for name in labels.inverted
+    }
+    for name in filter(labels.inverted.get, labels.inverted):
+        yield (
+            f"'{name}' is read as inverted: a yes or a high label there is a bad answer, and counts here as "
+            f"people's no. If it means a good one, {remedies[name]}."
+        )
+    for each in found:
+        if each.auroc and (each.auroc.high < 0.5 or each.auroc.value <= BACKWARDS):
+            yield (
+                f"The AUROC of {each.metric} by {each.judge} is {each.auroc.value:.2f}, well below 0.5, so "
+                f"'{labels.name}' may be the wrong way round. If it is, {' and '.join(remedies.values())}."
             )
 
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judged.analysis.rating_values import by_rater, check_within, guess_scale, number
+from judged.analysis.calibration_names import metric_of, names_a_fault
+from judged.analysis.rating_values import by_rater, check_within, guess_scale, is_verdict, number
 from judged.records.errors import InputError, suggest
 from judged.records.ratings import Ratings, Scale
 from judged.records.runs import Run
@@ -15,13 +16,8 @@ MOST_SKIPPED = 0.1
 
 Unit = tuple[str, ...]
 """A case's id or, for a choice, its id in the baseline and in the candidate."""
-
-_STEMS = {
-    "faithfulness": ("faithful", "grounded", "supported", "وفادار"),
-    "relevancy": ("relevan", "مرتبط", "ارتباط"),
-    "correctness": ("correct",),
-    "completeness": ("complete",),
-}
+_Cell = tuple[str, str, float]
+"""A case's id, the rater and the label."""
 
 
 @dataclass
@@ -39,20 +35,16 @@ class Labels:
     """That they are random is only the user's word."""
     left_out: set[str] = field(default_factory=set)
     """Cases of the (first) run that could not have been drawn."""
+    inverted: dict[str, bool] = field(default_factory=dict)
+    """For each column or criterion, whether its highest label was read as the worst."""
 
 
 RunLabels = dict[tuple[int, ...], list[Labels]]
 """By the place of the run or, for choices, of the baseline and the candidate."""
 
 
-def metric_of(name: str, metrics: Collection[str]) -> str | None:
-    """The metric that a label is named after: `is_faithful` speaks of faithfulness."""
-    stems = {metric: (spelling(metric),) for metric in metrics} | _STEMS
-    return next((metric for metric, each in stems.items() if any(s in spelling(name) for s in each)), None)
-
-
 def labels_of_columns(
-    runs: Sequence[Run], columns: Sequence[str], scale: Scale | None, random: bool
+    runs: Sequence[Run], columns: Sequence[str], scale: Scale | None, random: bool, invert: Collection[str]
 ) -> tuple[RunLabels, list[str]]:
     """Columns that speak of one metric are several raters of it."""
     by_metric: dict[str | None, list[str]] = defaultdict(list)
@@ -61,29 +53,40 @@ def labels_of_columns(
     found: RunLabels = defaultdict(list)
     notes = []
     for metric, names in by_metric.items():
-        cells = [[cell for name in names for cell in _cells(run, name, scale)] for run in runs]
-        used, guessed = (scale, []) if scale else guess_scale([cell[2] for each in cells for cell in each])
+        faults = {name: names_a_fault(name, _metrics(runs)) for name in names}
+        cells = [{name: _cells(run, name, scale, faults[name]) for name in names} for run in runs]
+        values = [cell[2] for each in cells for column in each.values() for cell in column]
+        used, guessed = (scale, []) if scale else guess_scale(values)
+        inverted = {name: _inverted(name, faults[name], invert) for name in names}
         notes += guessed
         for place, each in enumerate(cells):
-            found[place,].append(_vouched(", ".join(names), metric, each, used, random))
+            found[place,].append(_vouched(metric, each, used, random, inverted))
     return found, notes
 
 
-def _cells(run: Run, column: str, scale: Scale | None) -> list[tuple[str, str, float]]:
+def _inverted(name: str, fault: bool, invert: Collection[str]) -> bool:
+    return fault != (spelling(name) in map(spelling, invert))
+
+
+def _cells(run: Run, column: str, scale: Scale | None, fault: bool) -> list[_Cell]:
     names = {name for result in run.results for name in result.case.metadata}
     name = column if column in names else next((n for n in names if spelling(n) == spelling(column)), "")
     cells = []
     for result in run.results:
         place = f"{run.folder}: case '{result.case.id}', column '{name}'"
         for rater, cell in by_rater(result.case.metadata.get(name), name).items():
-            cells.append((result.case.id, rater, check_within(number(cell, place), scale, place)))
+            value = check_within(number(cell, place), scale, place)
+            # Under `hallucination`, "fail" means yes.
+            cells.append((result.case.id, rater, 1 - value if fault and is_verdict(cell) else value))
     if not cells:
         others = f"of its other columns, {suggest(column, names - {name})}"
         raise InputError(f"--label: no case of {run.folder} has a label under '{column}': {others}")
     return cells
 
 
-def labels_of_table(runs: Sequence[Run], names: Sequence[str], table: Ratings, random: bool) -> RunLabels:
+def labels_of_table(
+    runs: Sequence[Run], names: Sequence[str], table: Ratings, random: bool, invert: Collection[str]
+) -> RunLabels:
     """A plain table, whose items are the runs' case ids and whose systems are their names."""
     systems = {rating.system for rating in table.ratings}
     if table.ratings[0].against:
@@ -105,21 +108,31 @@ def labels_of_table(runs: Sequence[Run], names: Sequence[str], table: Ratings, r
             )
         for criterion, each in cells.items():
             metric = metric_of(criterion, _metrics(runs))
-            found[place,].append(_vouched(criterion, metric, each, table.scale, random))
+            inverted = {criterion: _inverted(criterion, names_a_fault(criterion, _metrics(runs)), invert)}
+            found[place,].append(_vouched(metric, {criterion: each}, table.scale, random, inverted))
     return found
 
 
 def _vouched(
-    name: str, metric: str | None, cells: Sequence[tuple[str, str, float]], scale: Scale, random: bool
+    metric: str | None,
+    cells: Mapping[str, list[_Cell]],
+    scale: Scale,
+    random: bool,
+    inverted: dict[str, bool],
 ) -> Labels:
-    labels = Labels(name, metric, scale[1] - scale[0] == 1 and all(cell[2] in scale for cell in cells))
-    for case, rater, value in cells:
-        labels.values[case,][rater] = (value - scale[0]) / (scale[1] - scale[0])
+    low, high = scale
+    yes_no = high - low == 1 and all(cell[2] in scale for each in cells.values() for cell in each)
+    labels = Labels(", ".join(cells), metric, yes_no, inverted=inverted)
+    for name, each in cells.items():
+        for case, rater, value in each:
+            labels.values[case,][rater] = (high - value if inverted[name] else value - low) / (high - low)
     labels.drawn, labels.vouched = set(labels.values) if random else None, random
     return labels
 
 
-def labels_of_pages(runs: Sequence[Run], places: Mapping[str, int], pages: Iterable[Ratings]) -> RunLabels:
+def labels_of_pages(
+    runs: Sequence[Run], places: Mapping[str, int], pages: Iterable[Ratings], invert: Collection[str]
+) -> RunLabels:
     """`places` gives the place of a run by its id, and by those of the runs that it was rejudged from.
 
     Pages that ask the same thing are pooled: random samples together are a random sample.
@@ -128,7 +141,11 @@ def labels_of_pages(runs: Sequence[Run], places: Mapping[str, int], pages: Itera
     for page in pages:
         for criterion in page.key.criteria if page.key else ():
             metric = metric_of(criterion, _metrics(runs))
-            for sides, labels in _of_page(page, criterion, metric, places).items():
+            # A page's longer scale runs from worst to best, whatever the criterion is called.
+            fault = page.scale == (1, 2) and names_a_fault(criterion, _metrics(runs))
+            inverted = _inverted(criterion, fault, invert)
+            for sides, labels in _of_page(page, criterion, metric, places, inverted).items():
+                labels.inverted = {criterion: inverted}
                 whole = pooled.setdefault((sides, criterion, page.scale), labels)
                 whole.drawn = {*(whole.drawn or ()), *(labels.drawn or ())}
                 whole.left_out |= labels.left_out
@@ -141,7 +158,7 @@ def labels_of_pages(runs: Sequence[Run], places: Mapping[str, int], pages: Itera
 
 
 def _of_page(
-    page: Ratings, criterion: str, metric: str | None, places: Mapping[str, int]
+    page: Ratings, criterion: str, metric: str | None, places: Mapping[str, int], inverted: bool
 ) -> dict[tuple[int, ...], Labels]:
     assert page.key
     key, (low, high) = page.key, page.scale
@@ -170,7 +187,7 @@ def _of_page(
         if position < reached:
             drawn[sides].add(unit)
         for rating in ratings:
-            value = (rating.value - low) / (high - low)
+            value = (high - rating.value if inverted else rating.value - low) / (high - low)
             found[sides].values[unit][rating.rater] = (
                 value if place_of[rating.system] == sides[-1] else 1 - value
             )

@@ -40,6 +40,11 @@ def number(cell: Any, place: str) -> float:
     raise InputError(f"{place}: '{as_text(cell):.40}' is not a rating: give a number, yes or no, or nothing")
 
 
+def is_verdict(cell: Any) -> bool:
+    """Whether the cell says good or bad in a word, such as `pass`, whatever the question was."""
+    return normalise(as_text(cell)) in _WORDS
+
+
 def as_number(text: str) -> float | None:
     """A comma is a decimal mark, since no rating runs into thousands."""
     text = normalise(text).replace(",", ".")

@@ -50,15 +50,18 @@ def calibrate(
     scale: str | Scale | None = None,
     metrics: Sequence[str] | str = (),
     threshold: float = 0.5,
+    invert: Sequence[str] | str = (),
 ) -> CalibrationResult:
     """Use the runs' stored ratings, their `label` columns, or the files in `ratings`.
 
     With several runs, or a comparison, the first is the baseline. `random` is your word that the cases with
-    a label in a partly filled column or table were chosen at random.
+    a label in a partly filled column or table were chosen at random. `invert` names the labels to read
+    the other way round: by default a yes is good, unless the name is that of a fault, like `unfaithful`.
     """
     if not runs:
         raise InputError("name the run to calibrate, as in `judged calibrate latest`")
     columns, files = as_list(label or ()), [] if ratings is None else as_list(ratings)
+    invert = as_list(invert or ())
     if columns and files:
         raise InputError("give the labels with --label or with --ratings, not both")
     loaded, limits = runs_of(runs), read_scale(scale)
@@ -66,9 +69,9 @@ def calibrate(
     pages: dict[str, Ratings] = {}
     notes = list(table.notes) if table else []
     if columns:
-        labels, notes = labels_of_columns(loaded, columns, limits, random)
+        labels, notes = labels_of_columns(loaded, columns, limits, random, invert)
     elif table and not table.key:
-        labels = labels_of_table(loaded, [side.name for side in sides_of(loaded)], table, random)
+        labels = labels_of_table(loaded, [side.name for side in sides_of(loaded)], table, random, invert)
     else:
         if files:
             sum_up(*files)
@@ -76,9 +79,10 @@ def calibrate(
         loaded = _with_partners(loaded[0], pages) if len(loaded) == 1 else loaded
         places = {earlier: place for place, run in enumerate(loaded) for earlier in store.lineage(run)}
         places |= {run.info.id: place for place, run in enumerate(loaded)}
-        labels = labels_of_pages(loaded, places, pages.values())
+        labels = labels_of_pages(loaded, places, pages.values(), invert)
     named = {side.name: run for side, run in zip(sides_of(loaded), loaded, strict=True)}
-    calibration = calibrate_runs(named, labels, Settings(as_list(metrics), threshold), list(pages), notes)
+    settings = Settings(as_list(metrics), threshold, invert)
+    calibration = calibrate_runs(named, labels, settings, list(pages), notes)
     for run in loaded:
         store.write_record(run.folder / store.CALIBRATION, calibration)
     return CalibrationResult(calibration, rewrite_reports(loaded, [*filter(None, map(comparison_at, runs))]))

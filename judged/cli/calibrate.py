@@ -11,6 +11,7 @@ def calibrate(
     scale: str | None = None,
     metric: list[str] | None = None,
     threshold: float = 0.5,
+    invert: list[str] | None = None,
     json: bool = False,
 ) -> int:
     """Hold a run's judges against people's labels, and correct its means by them.
@@ -23,6 +24,7 @@ def calibrate(
         scale: LOW-HIGH: the worst and the best label, such as 1-5.
         metric: Hold this metric against the labels. By default the one that they are named after, or all.
         threshold: The score from which the judge counts as saying yes. By default 0.5.
+        invert: Read this label the other way round. By default yes is good, unless it is named like a fault.
         json: Print one JSON document and nothing else.
     """
     from judged.api import calibrate as api
@@ -35,6 +37,7 @@ def calibrate(
         scale=scale,
         metrics=metric or (),
         threshold=threshold,
+        invert=invert or (),
     )
     if json:
         print_json(result.to_dict())
