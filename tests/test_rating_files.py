@@ -92,6 +92,11 @@ def test_a_bad_row_is_named(rows, message):
         judged.ratings(table("item,system,rater,rating", *rows), scale="1-5")
 
 
+def test_an_item_written_with_a_point_is_the_same_item():
+    result = judged.ratings(table("item,rater,rating", "1,ann,4", "1.0,bob,2", "1.1,bob,3"))
+    assert [rating.item for rating in result.ratings.ratings] == ["1", "1", "1.1"]
+
+
 def test_unfinished_files_count_and_repeated_ones_count_once(made):
     ann, bob = fill_in(made.page, "ann"), fill_in(made.page, "bob", only=range(6))
     early, idle = (
@@ -109,7 +114,20 @@ def test_unfinished_files_count_and_repeated_ones_count_once(made):
     ):
         assert said in repr(result)
     assert "agrees with ann.csv on every" in repr(judged.ratings(ann, bob, fill_in(made.page, "rater-1x")))
-    assert "replace the stored ratings of bob" in repr(judged.ratings(ann))
+
+
+def test_files_that_arrive_on_different_days_are_joined_by_rater(made):
+    def raters(result):
+        return {rater.name: rater.ratings for rater in result.summary.raters}
+
+    judged.ratings(fill_in(made.page, "ann", only=range(4)))
+    result = judged.ratings(fill_in(made.page, "bob"))
+    assert raters(result) == {"ann": 3, "bob": 12}
+    assert "stored ratings of ann count too" in result.summary.notes[0]
+    assert raters(judged.ratings(fill_in(made.page, "Ann", lambda _: "tie"))) == {"Ann": 12, "bob": 12}
+    result = judged.ratings(fill_in(made.page, "bob", only=range(3)))
+    assert raters(result) == {"Ann": 12, "bob": 2}
+    assert "replace the stored ratings of bob" in result.summary.notes[1]
 
 
 def test_two_files_of_one_rater_that_differ_are_refused(made):

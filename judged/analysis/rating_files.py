@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from judged.analysis.comparison_advice import listing
 from judged.analysis.rating_tables import SYSTEM_COLUMNS
 from judged.analysis.rating_values import as_number, by_rater, check_within, choice, guess_scale, number
 from judged.records.errors import InputError, suggest
@@ -15,6 +14,7 @@ from judged.store.tables import Table, read_table
 from judged.suites.cells import as_text
 from judged.suites.columns import key as spelling
 from judged.text.normalise import fold_forms, normalise
+from judged.text.wording import listing
 
 ONE_SYSTEM = "all answers"
 SUSPICIOUS = 10
@@ -37,6 +37,10 @@ _Ratings = dict[tuple[Any, ...], Rating]
 """By rater, criterion, item, system and opponent."""
 
 
+def folded_name(name: str) -> str:
+    return normalise(name).rstrip(".")
+
+
 class _File:
     def __init__(
         self, source: Any, mapping: Mapping[str, str], spellings: dict[tuple[str, str], str]
@@ -57,7 +61,8 @@ class _File:
     def name_in(self, row: Mapping[str, Any], field: str) -> str:
         """`GPT` and `gpt` are one system. Items are ids, which may differ by case alone."""
         text = self.text(row, field)
-        folded = fold_forms(text) if field == "item" else normalise(text).rstrip(".")
+        # pandas writes the item 1 as 1.0 where its column has a gap.
+        folded = re.sub(r"^(\d+)\.0+$", r"\1", fold_forms(text)) if field == "item" else folded_name(text)
         return self._spellings.setdefault(("system" if field == "against" else field, folded), text)
 
     def cells(self) -> Iterator[tuple[str, dict[str, Any], str, Any]]:
@@ -163,7 +168,10 @@ def _joined(file: _File, key: Key) -> Iterator[tuple[str, Rating]]:
         item = items.get(as_number(file.text(row, "item")) or 0)
         criterion = criteria.get(normalise(file.text(row, "criterion")))
         if not item or not criterion:
-            raise InputError(f"{place}: the page has no such item or criterion: save the file from it again")
+            field = "criterion" if item else "item"
+            raise InputError(
+                f"{place}: the page has no {field} '{file.text(row, field):.40}': save the file from it again"
+            )
         if key.mode == "scale":
             value = check_within(number(cell, place), (1, key.points), place)
             yield place, Rating(criterion, item.case, item.systems[0], rater, value)

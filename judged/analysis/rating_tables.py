@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from judged.analysis.comparison_advice import listing
 from judged.analysis.rating_pool import Answers, Pool, left_out_note, shared_cases
 from judged.records.errors import InputError
 from judged.records.ratings import System
@@ -18,6 +17,7 @@ from judged.suites.table import table_cases
 from judged.targets.replies import read_reply
 from judged.text.normalise import normalise
 from judged.text.validation import as_list
+from judged.text.wording import listing
 
 SYSTEM_COLUMNS = ("system", "model", "system name", "model name", "variant", "سامانه", "سیستم", "مدل")
 
