@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from datetime import datetime, time
 from pathlib import Path
@@ -52,7 +53,7 @@ def workbook(**sheets):
     return book
 
 
-@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("separator", ",;\t|،؛")
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_csv_under_a_title_with_empty_rows_and_columns(separator, line_end):
     rows = [
@@ -188,6 +189,24 @@ def test_typed_and_merged_cells():
         ("3", "Sum?", "0.3"),
         ("4", "#N/A", "0"),
     ]
+
+
+def test_a_formula_without_a_saved_value_is_named():
+    workbook(Notes=[["=1+1"]], Cases=[["question", "answer"], ["q", "a"], ["q", "=A3"]])
+    with pytest.raises(InputError, match=r"sheet 'Cases', cell B3: the formula has no saved value: open"):
+        cases("book.xlsx")
+    with zipfile.ZipFile("book.xlsx") as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    for result in ("q", ""):
+        cell = f'<c r="B3" t="str"><f>A3</f><v>{result}</v></c>'.encode()
+        with zipfile.ZipFile("saved.xlsx", "w") as book:
+            for name, part in parts.items():
+                book.writestr(name, re.sub(rb'<c r="B3">.*?</c>', cell, part))
+        assert cases("saved.xlsx")[1]["answer"] == result
+
+
+def test_persian_commas_in_prose_separate_nothing():
+    assert cases(saved("a.csv", "پاسخ\nسلام، بله\nنه، ممنون\n"))[0] == {"answer": "سلام، بله"}
 
 
 def test_a_stray_cell_far_from_the_table_is_named():

@@ -92,3 +92,9 @@ def test_a_row_is_scored_on_what_it_has():
     scores = [case["scores"] for case in judged.run(rows).to_dict()["cases"]]
     states = [(each["faithfulness"]["state"], each["relevancy"]["state"]) for each in scores]
     assert states == [("skipped", "scored"), ("scored", "skipped")]
+
+
+@pytest.mark.parametrize(("ids", "row"), [(["2", ""], 2), (["", "1"], 1)])
+def test_a_missing_id_is_not_called_a_repeated_one(ids, row):
+    with pytest.raises(judged.InputError, match=f"row {row}: the id is missing"):
+        judged.run([{"id": each, "answer": "a"} for each in ids], judge="none")

@@ -14,7 +14,7 @@ from judged.store.table_values import MAX_BYTES, HeaderHint, Table, check_size, 
 
 HEADER_ROWS = 30
 """The header is among this many rows, not counting empty ones."""
-SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|،؛"
 MAX_CELLS = 20_000_000
 """From A1 to the last cell of a sheet."""
 
@@ -22,6 +22,10 @@ Row = tuple[int, list[Any]]
 """The number of a line or row, and its cells. An empty cell is ""."""
 
 _DISARMED_FORMULA = re.compile(r"'\s*[-=+@]")
+# Only a formula whose result is text (t="str") can have an empty one.
+_UNSAVED_FORMULA = re.compile(
+    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 class Header(NamedTuple):
@@ -85,7 +89,28 @@ def read_workbook(path: Path, sheet: str | None, hint: HeaderHint | None) -> Tab
             f"{path}: the sheets {', '.join(map(repr, best))} each hold a table: "
             f"name one, as in '{path}#{best[0]}'"
         )
+    _check_formulas(path, best[0])
     return _table(str(path), sheets[best[0]], hint, lambda row: f"{path}, sheet '{best[0]}', row {row}")
+
+
+def _check_formulas(path: Path, sheet: str) -> None:
+    """Programs such as openpyxl write a formula without its result, and calamine reads that as empty."""
+    from xml.etree.ElementTree import ParseError, fromstring
+    from zipfile import BadZipFile, ZipFile
+
+    # Other kinds of workbook, such as .xls, lack these parts.
+    with suppress(BadZipFile, KeyError, ParseError), ZipFile(path) as archive:
+        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        parts = {link.attrib["Id"]: link.attrib["Target"] for link in links}
+        listed = fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/*")
+        ids = {
+            each.get("name"): value for each in listed for key, value in each.items() if key.endswith("}id")
+        }
+        if found := _UNSAVED_FORMULA.search(archive.read("xl/" + parts[ids[sheet]].removeprefix("/xl/"))):
+            raise InputError(
+                f"{path}, sheet '{sheet}', cell {found[1].decode()}: the formula has no saved value: "
+                "open the workbook in Excel or LibreOffice and save it"
+            )
 
 
 def _sheets(path: Path, wanted: str | None) -> dict[str, list[Row]]:

@@ -25,7 +25,7 @@ def build_cases(
     """`place` takes a block's index and the keys within it."""
     faults = list(_expect_faults(suite.defaults.expect, suite, partial(suite_place, "defaults", "expect")))
     cases: list[SuiteCase] = []
-    indexes: dict[str, int] = {}
+    firsts: dict[str, tuple[int, SuiteCase]] = {}
     for index, raw in enumerate(blocks):
         if len(faults) > MAX_PROBLEMS:
             break
@@ -39,8 +39,15 @@ def build_cases(
             continue
         faults += _block_faults(block, suite, here)
         case = _case(block, index, suite)
-        if indexes.setdefault(case.id, index) != index:
-            faults.append(f"{here('id')}: the id '{case.id}' is already used at {place(indexes[case.id])}")
+        first, earlier = firsts.setdefault(case.id, (index, case))
+        if first != index and (case.numbered or earlier.numbered):
+            missing, named = (index, first) if case.numbered else (first, index)
+            faults.append(
+                f"{place(missing)}: the id is missing, and the case's number, {case.id}, is the id at "
+                f"{place(named)}: give it an id"
+            )
+        elif first != index:
+            faults.append(f"{here('id')}: the id '{case.id}' is already used at {place(first)}")
         cases.append(case)
     if faults:
         raise problems(faults)
