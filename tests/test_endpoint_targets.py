@@ -211,3 +211,29 @@ def test_a_command_that_hangs_is_killed_with_its_children():
 def test_a_missing_program_is_found_before_the_first_case():
     with pytest.raises(InputError, match="separate entries"):
         try_target({"command": ["python agent.py"]})
+
+
+WATCH_IMPORTS = """
+import json, sys, httpx2, judged
+
+send, loaded = httpx2.AsyncClient.send, []
+
+async def watched(*args, **options):
+    loaded.append(set(sys.modules))
+    response = await send(*args, **options)
+    loaded.append(set(sys.modules))
+    return response
+
+httpx2.AsyncClient.send = watched
+judged.run({"target": json.loads(sys.argv[1]), "cases": [{"question": "A?"}] * 9}, judge="none")
+print(len(loaded), *loaded[-1] - loaded[0])
+"""
+
+
+@pytest.mark.parametrize("kind", ["prompt", "http"])
+def test_no_start_up_import_falls_within_a_latency(kind):
+    with ScriptedServer(lambda _: "Hello.") as server:
+        body = {"model": "m", "messages": [{"role": "user", "content": "{{ question }}"}]}
+        http = {"http": {"url": f"{server.url}/chat/completions", "body": body}}
+        target = json.dumps(prompted(server) if kind == "prompt" else http)
+        assert subprocess.check_output([sys.executable, "-c", WATCH_IMPORTS, target], text=True) == "18\n"

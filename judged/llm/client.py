@@ -114,7 +114,8 @@ class Client:
 
     async def _negotiate(self, path: str, body: Body, meter: Meter, tokens: int) -> Any:
         """Send the request again for as long as each rejection teaches something about the endpoint."""
-        self._connection  # noqa: B018 (importing openai should not count against the deadline)
+        # These import openai and the price list, which would count against every request under way.
+        _ = self._connection, self.tariff
         while True:
             sent = self._dialect.adapt(body)
             try:

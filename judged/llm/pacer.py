@@ -52,6 +52,10 @@ class Pacer:
 
     async def send(self, request: Callable[[], Awaitable[T]], tokens: int = 0, patient: bool = True) -> T:
         """Make the request in its turn, and again after an Outage; after a time-out only if `patient`."""
+        import anyio
+
+        # Loads anyio's backend, which the HTTP client would import inside the first request's latency.
+        anyio.get_cancelled_exc_class()
         failed: Counter[str] = Counter()
         at_first = at_last = self.successes
         while True:
