@@ -2,6 +2,7 @@ import pytest
 
 import judged
 from judged.analysis.computed import computed_scores
+from judged.text.overlap import contains_reference
 
 
 def computed(cases):
@@ -25,12 +26,37 @@ def computed(cases):
         ("Grade A", "A", 0, 1),
         ("۱۲ كتاب‌ها", "12 کتابها", 1, 1),
         ("ثبت نام", "ثبت‌نام", 0, 1),
+        ("باز می شود", "باز می‌شود", 1, 1),
+        ("کتاب ها", "کتاب‌ها", 1, 1),
         ("I don't know whether it is Paris.", "Paris", 0, 0),
     ],
 )
 def test_overlap_with_the_reference(answer, reference, f1, contained):
     scores = computed([{"question": "Which?", "answer": answer, "reference": reference}])
     assert (scores["token_f1"], scores["contains_reference"]) == ([pytest.approx(f1)], [contained])
+
+
+@pytest.mark.parametrize(
+    ("reference", "holding", "lacking"),
+    [
+        ("Vitamin A", ["It is vitamin a.", "vitamin-A"], ["Vitamin B", "a vitamin"]),
+        ("a type A plug", ["the type A plug"], ["a type plug"]),
+        ("A dog", ["the dog"], ["a cat"]),
+        ("Once Upon A Time", ["once upon a time"], []),
+        ("A", ["A is right", "(a)"], ["B, as a rule"]),
+        ("5 degrees", ["3-5 degrees", "- 5 degrees", "+5 degrees"], ["It is -5 degrees", "(−5 degrees)"]),
+        ("-5", ["minus 5", "منفی ۵", "−5°C"], ["5", "-5.5", "-50"]),
+        ("1990-1995", ["1990 -1995", "1990 – 1995"], []),
+        ("9", ["at 9:00", "9am"], ["at 9:30", "8:09"]),
+        ("9:30 a.m.", ["09:30am", "۹:۳۰ AM"], ["9:30 pm", "9 am"]),
+        ("€50", ["50 €", "50 euros", "50", "$50 or €50"], ["$50", "50 dollars"]),
+        ("1,200", ["$1200"], ["-$1,200"]),
+        ("C#", ["in c#."], ["C++", "C"]),
+        ("C++", ["C++17", "C/C++"], ["C#", "C"]),
+    ],
+)
+def test_containment_keeps_the_marks_that_carry_meaning(reference, holding, lacking):
+    assert [answer for answer in holding + lacking if contains_reference(answer, [reference])] == holding
 
 
 def test_each_rate_counts_only_its_own_cases():

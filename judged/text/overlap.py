@@ -1,16 +1,33 @@
 """How much of a reference answer an answer holds."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, dropwhile
 
 from judged.text.normalise import normalise
-from judged.text.words import words
+from judged.text.words import HALF_SPACE, words
 
 _ARTICLES = frozenset(("a", "an", "the"))
 _PUNCTUATION = re.compile(r"[^\w\s]|_")
+_AFFIX_SPACE = re.compile(r"\b(ن?می) (?=[^\W\d])| (?=(?:ها|های|هایی|تر|ترین)\b)")
+"""Persian affixes are typed with a space, a half-space or neither."""
+
+_ARTICLE_A = re.compile(r"\ba(?= +\w)")
+_LETTER_A = re.compile(r"\w[ -](?:A\b|a\W*+$)")
+_CURRENCIES = {"dollar": "$", "usd": "$", "دلار": "$", "euro": "€", "eur": "€", "یورو": "€", "pound": "£"}
+_SYMBOL = "[$£¥\u20a0-\u20bf]"
+_NUMBER = r"\d++(?:,\d{3})*+(?:\.\d+)?"
+_AMOUNT = re.compile(rf"(?:({_SYMBOL}) ?)?({_NUMBER})(?: ?({_SYMBOL}(?!\d)|{'|'.join(_CURRENCIES)}))?")
+_MINUS = re.compile(r"\b(?:[Mm]inus|منفی) (?=\d)")
+_SPACED_RANGE = re.compile(r"(?<=\d) [-–](?=\d)")
+_HALF_DAY = re.compile(r"(?<![^\W\d])([ap])\.?m\b")
+_MARKED = re.compile(
+    rf"(?:^|(?<=[(\[=:~*\"'«])|(?<=^{_SYMBOL}))[-−–]{_SYMBOL}?(?P<below>{_NUMBER})"
+    r"|(?<![\d.])(?P<hour>\d\d?)(?P<minutes>(?::\d\d){1,2})(?!\d)"
+    r"|\b[a-z](?:\+\+|[+#](?!\w))"
+)
 
 
 def token_f1(answer: str, references: Iterable[str]) -> float:
@@ -20,19 +37,42 @@ def token_f1(answer: str, references: Iterable[str]) -> float:
 
 
 def contains_reference(answer: str, references: Iterable[str]) -> bool:
-    """Whether a reference stands in the answer as whole words, however they are spaced or punctuated."""
+    """Whether a reference stands in the answer as whole words, however they are spaced or punctuated.
+
+    A minus sign, a time's minutes and the marks of `C++` belong to their word, and currencies may not differ.
+    """
     said = _words(answer)
-    # An article counts only in a reference that has nothing else, such as the grade "A".
-    return any(
-        _contains(said, wanted)
-        if (wanted := _words(reference))
-        else _contains(words(answer), words(reference))
-        for reference in references
-    )
+    return any(_holds(answer, said, reference) for reference in references)
+
+
+def _holds(answer: str, said: list[str], reference: str) -> bool:
+    wanted = _words(reference)
+    if _ARTICLES.issuperset(wanted):  # such as the grade "A"
+        return _contains(_words(_ARTICLE_A.sub("", answer)), wanted)
+    dropped = _ARTICLES - {"a"} if _LETTER_A.search(reference) else _ARTICLES
+    wanted = list(dropwhile(_ARTICLES.__contains__, wanted))
+    said, wanted = ([word for word in each if word not in dropped] for each in (said, wanted))
+    return _contains(said, wanted) and not _other_currency(answer, reference)
+
+
+def _other_currency(answer: str, reference: str) -> bool:
+    """A bare "50" holds "$50", but "€50" does not."""
+    wanted = _amounts(reference)
+    said = _amounts(answer) if wanted else {}
+    return any(amount in said and not said[amount] & currencies for amount, currencies in wanted.items())
+
+
+def _amounts(text: str) -> dict[str, set[str]]:
+    amounts = defaultdict(set)
+    for before, amount, after in _AMOUNT.findall(normalise(text)):
+        if currency := before or after:
+            amounts[amount.replace(",", "")].add(_CURRENCIES.get(currency, currency))
+    return amounts
 
 
 def _tokens(text: str) -> list[str]:
-    return list(filter(None, map(_token, text.split())))
+    tokens = " ".join(filter(None, map(_token, text.split())))
+    return (tokens if tokens.isascii() else _AFFIX_SPACE.sub(r"\1", tokens)).split()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -51,12 +91,21 @@ def _f1(said: list[str], wanted: list[str]) -> float:
 
 
 def _words(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_words_in, text.split())))
+    return list(chain.from_iterable(map(_words_in, _SPACED_RANGE.sub(" ", _MINUS.sub("-", text)).split())))
 
 
 @lru_cache(maxsize=1 << 16)
 def _words_in(typed: str) -> list[str]:
-    return [word for word in words(typed) if word not in _ARTICLES]
+    text = _HALF_DAY.sub(r" \1m", " ".join(map(normalise, typed.split(HALF_SPACE))))
+    found, position = [], 0
+    for marked in _MARKED.finditer(text):
+        found += words(text[position : marked.start()])
+        if marked["hour"]:
+            found.append(f"{int(marked['hour'])}{marked['minutes']}".replace(":00", ""))
+        else:
+            found.append(f"-{marked['below'].replace(',', '')}" if marked["below"] else marked[0])
+        position = marked.end()
+    return found + words(text[position:])
 
 
 def _contains(said: list[str], wanted: list[str]) -> bool:
