@@ -10,7 +10,7 @@ from judged.judges.peers.extras import switch_telemetry_off
 
 switch_telemetry_off()
 
-ANSWERS = [CASE["answer"], "I don't know.", "This breaks the judge."]
+ANSWERS = [CASE["answer"], "I don't know.", "This breaks the judge.", ""]
 FIELDS = [
     {"user_input": CASE["question"], "retrieved_contexts": CASE["contexts"], "response": a} for a in ANSWERS
 ]
@@ -41,11 +41,14 @@ def test_inside_deepeval_evaluate(options):
         "cache_config": CacheConfig(write_cache=False),
     }
     results = evaluate(cases, [JudgedMetric(threshold=0.4, **options)], **quiet).test_results
-    scored, declined, broken = ({r.actual_output: r.metrics_data[0] for r in results}[a] for a in ANSWERS)
+    scored, declined, broken, empty = (
+        {r.actual_output: r.metrics_data[0] for r in results}[a] for a in ANSWERS
+    )
     assert (scored.score, scored.success) == (0.5, True)
     assert "Pizza is free." in scored.reason
     assert (declined.score, declined.success, declined.error) == (None, False, None)
     assert (broken.score, broken.success) == (None, False)
+    assert (empty.score, empty.success, empty.reason) == (None, False, "abstained: the answer is empty")
     assert "not valid" in broken.error
     assert JudgedMetric("relevancy", **options).measure(cases[0]) == 1
 
@@ -54,8 +57,9 @@ def test_inside_ragas(options):
     from judged.api.ragas import JudgedMetric
 
     metric = JudgedMetric(**options)
-    scored, declined, broken = metric.batch_score(FIELDS)
+    scored, declined, broken, empty = metric.batch_score(FIELDS)
     assert (scored.value, declined.value, broken.value) == (0.5, None, None)
+    assert (empty.value, empty.reason) == (None, "abstained: the answer is empty")
     assert declined.reason.startswith("abstained")
     assert JudgedMetric("relevancy", **options).score(user_input="When?", response="Now.").value == 1
 
@@ -72,7 +76,7 @@ def test_inside_the_older_ragas_evaluate(options):
     )
     scored, *unscored = result["judged_faithfulness"]
     assert scored == 0.5
-    assert [math.isnan(value) for value in unscored] == [True, True]
+    assert [math.isnan(value) for value in unscored] == [True] * 3
 
 
 def test_the_default_judge_is_the_local_one():

@@ -72,6 +72,13 @@ def test_one_answer_is_scored_without_a_run(served, folder):
     [
         ({"repeat": 2}, "did you mean 'repeats'"),
         ({"repeats": 0}, "above 0"),
+        ({"minimums": "x=1"}, "minimums must be a dict, not 'x=1'"),
+        ({"minimums": {"faithfulness": "high"}}, "must be a number"),
+        ({"timeout_s": "5"}, "timeout_s must be a number"),
+        ({"out": 3}, "out must be text or a path"),
+        ({"cache": "no"}, "True or False"),
+        ({"ids": [3]}, "each of ids must be text"),
+        ({"target": ["agent.py:chat"]}, "target must be a function"),
         ({"trials": 2}, "needs a live target"),
         ({"minimums": {"faithfullness": 0.5}}, "did you mean 'faithfulness'"),
         ({"minimums": {"faithfulness": 80}}, "between 0 and 1"),
@@ -105,3 +112,16 @@ def test_every_public_name_exists_and_none_is_imported_early():
     assert all(getattr(judged, name) for name in dir(judged))
     code = "import sys, judged.cli.main; print(*{'pydantic', 'numpy', 'openai'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize("empty", [float("nan"), pd.NA, [None]])
+def test_an_empty_cell_is_nothing_to_score_against(empty):
+    cells = {"contexts": empty, "reference": empty, "question": float("nan")}
+    scores = judged.score(answer="a", judge=FixedJudge(), **cells)
+    assert {score.state for score in scores.values()} == {"skipped"}
+
+
+@pytest.mark.parametrize("given", [{"contexts": 3}, {"question": ["q"]}, {"history": ["hi"]}])
+def test_score_names_an_argument_of_the_wrong_type(given):
+    with pytest.raises(judged.InputError, match=f"{next(iter(given))} takes"):
+        judged.score(answer="a", judge=FixedJudge(), **given)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judged.api.score import ascore
+from judged.api.score import score_for_peer
 from judged.api.sync import sync
 from judged.judges.peers.extras import extra
 from judged.judges.peers.reasons import describe
@@ -31,18 +31,17 @@ class JudgedMetric(BaseMetric):  # type: ignore[no-untyped-call]
         return sync(self.a_measure)(test_case)
 
     async def a_measure(self, test_case: LLMTestCase, *args: Any, **kwargs: Any) -> Any:
-        scores = await ascore(
-            answer=test_case.actual_output or "",
+        score = await score_for_peer(
+            self.metric,
+            answer=test_case.actual_output,
             question=test_case.input,
             contexts=[
                 getattr(each, "context", str(each))
                 for each in test_case.retrieval_context or test_case.context or ()
             ],
             reference=test_case.expected_output,
-            metrics=self.metric,
             **self.options,
         )
-        (score,) = scores.values()
         self.score = score.value if isinstance(score, Scored) else None
         self.reason = describe(score)
         self.error = self.reason if score.state in ("error", "skipped") else None

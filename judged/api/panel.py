@@ -1,11 +1,12 @@
 """The judges of one command, from its options and its suite."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from types import NoneType, UnionType
+from typing import Any, TypedDict, Union, get_args, get_origin
 
 from judged.judges.choose import make_judge
 from judged.judges.metrics import load_metrics
@@ -20,6 +21,18 @@ from judged.text.secrets import notice_environment_keys
 from judged.text.validation import as_list, validate
 
 Choice = str | Mapping[str, Any] | Judge
+
+_KINDS: dict[Any, tuple[Any, str]] = {
+    str: (str, "text"),
+    int: (int, "a whole number"),
+    float: (int | float, "a number"),
+    bool: (bool, "True or False"),
+    Mapping: (Mapping, "a dict"),
+    Sequence: (list | tuple, "a list"),
+    PathLike: (PathLike, "a path"),
+    Callable: (Callable, "a function"),
+}
+"""For a type in an option's annotation: what fits it, and what to call it."""
 
 
 class JudgeOptions(TypedDict, total=False):
@@ -114,15 +127,33 @@ def judge_settings(
 
 
 def check_options(options: Mapping[str, Any], kind: type) -> None:
-    for name in options:
+    for name, value in options.items():
         if name not in kind.__annotations__:
             raise InputError(f"unknown option '{name}': {suggest(name, kind.__annotations__)}")
-    for name in ("repeats", "trials", "concurrency", "seed"):
-        if not isinstance(options.get(name) or 0, int):
-            raise InputError(f"{name} must be a whole number, not {options[name]!r}")
+        if value is not None or name in ("margin", "progress", "on_start", "seed", "trials", "command"):
+            _check_type(name, value, kind.__annotations__[name])
+    if isinstance(target := options.get("target"), int | float | list | tuple):
+        raise InputError(f"target must be a function, a class, text or a dict, not {target!r:.60}")
     for name in ("repeats", "trials", "concurrency", "timeout_s"):
         if options.get(name) is not None and not options[name] > 0:
             raise InputError(f"{name} must be above 0, not {options[name]}")
+
+
+def _check_type(name: str, value: Any, annotation: Any) -> None:
+    """An option that also takes objects, such as a judge or a run, is checked where it is used."""
+    members = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    kinds = {get_origin(member) or member: member for member in members if member is not NoneType}
+    if not kinds.keys() <= _KINDS.keys():
+        return
+    if not any(isinstance(value, _KINDS[kind][0]) for kind in kinds):
+        raise InputError(
+            f"{name} must be {' or '.join(_KINDS[kind][1] for kind in kinds)}, not {value!r:.60}"
+        )
+    for item in value if isinstance(value, list | tuple) else ():
+        _check_type(f"each of {name}", item, get_args(kinds[Sequence])[0])
+    for key, item in value.items() if isinstance(value, Mapping) else ():
+        _check_type(f"a key of {name}", key, str)
+        _check_type(f"{name}[{key!r}]", item, get_args(kinds[Mapping])[1])
 
 
 def _checked(judge: Any) -> Judge:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from judged.api.score import ascore
+from judged.api.score import score_for_peer
 from judged.api.sync import sync
 from judged.judges.peers.extras import extra
 from judged.judges.peers.reasons import describe
@@ -25,20 +25,19 @@ class JudgedMetric(BaseMetric):
     async def ascore(  # type: ignore[override]
         self,
         *,
-        response: str,
+        response: str | None = None,
         user_input: str | None = None,
         retrieved_contexts: list[str] | None = None,
         reference: str | None = None,
     ) -> MetricResult:
-        scores = await ascore(
+        score = await score_for_peer(
+            self.metric,
             answer=response,
             question=user_input,
             contexts=retrieved_contexts,
             reference=reference,
-            metrics=self.metric,
             **self.options,
         )
-        (score,) = scores.values()
         return MetricResult(score.value if isinstance(score, Scored) else None, describe(score))
 
     def score(self, **fields: Any) -> MetricResult:

@@ -1,7 +1,7 @@
 """`judged.score`: one answer, with no suite and no run folder."""
 
-from collections.abc import Sequence
-from typing import Unpack
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Unpack
 
 from judged.api.panel import JudgeOptions, check_options, open_panel
 from judged.api.sync import sync
@@ -9,6 +9,7 @@ from judged.pipeline.jobs import Job, with_metrics
 from judged.pipeline.scoring import ask, complete
 from judged.records.errors import Halt, InputError
 from judged.records.scores import Judgement, Sample, Score, Unscored
+from judged.store.table_values import plain
 
 
 async def ascore(
@@ -23,13 +24,13 @@ async def ascore(
     """A score for each metric. `history` holds the earlier turns, each a message and its answer."""
     check_options(options, JudgeOptions)
     sample = Sample(
-        answer=answer,
-        question=question or "",
+        answer=_text("answer", answer),
+        question=_text("question", question),
         contexts=_texts("contexts", contexts),
         references=_texts("reference", reference),
-        history=tuple((message, reply) for message, reply in history),
+        history=_turns(history),
     )
-    if not _texts("answer", [answer])[0].strip():
+    if not sample.answer.strip():
         raise InputError("the answer is empty: there is nothing to score")
     async with open_panel(options) as panel:
         if len(panel.judges) != 1:
@@ -46,9 +47,35 @@ async def ascore(
 score = sync(ascore)
 
 
-def _texts(name: str, given: Sequence[str] | str | None) -> tuple[str, ...]:
-    texts = () if given is None else (given,) if isinstance(given, str) else tuple(given)
-    for text in texts:
-        if not isinstance(text, str):
-            raise InputError(f"{name} takes text, not {type(text).__name__}")
-    return texts
+async def score_for_peer(metric: str, answer: Any, **rest: Any) -> Score:
+    """Another tool's evaluation would end at an exception, so an empty answer only goes without a score."""
+    if not _text("answer", answer).strip():
+        return Unscored("abstained", "the answer is empty")
+    (only,) = (await ascore(answer=answer, metrics=metric, **rest)).values()
+    return only
+
+
+def _text(name: str, given: Any) -> str:
+    """An empty cell of a DataFrame, which is NaN or NA, is no text."""
+    if isinstance(given, str):
+        return given
+    if plain(given) is None:
+        return ""
+    raise InputError(f"{name} takes text, not {type(given).__name__}")
+
+
+def _items(given: Any) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping):
+        return list(given)
+    return [] if plain(given) is None else [given]
+
+
+def _texts(name: str, given: Any) -> tuple[str, ...]:
+    return tuple(text for each in _items(given) if (text := _text(name, each)).strip())
+
+
+def _turns(history: Any) -> tuple[tuple[str, str], ...]:
+    turns = list(map(_items, _items(history)))
+    if any(len(turn) != 2 for turn in turns):
+        raise InputError("history takes a list of pairs, each a message and its answer")
+    return tuple((_text("history", message), _text("history", reply)) for message, reply in turns)
