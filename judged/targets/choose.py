@@ -51,7 +51,7 @@ def as_block(target: str | dict[str, Any], place: Place) -> dict[str, Any]:
         return target
     if target in ("recorded", "baseline"):
         return {target: None if target == "recorded" else "default"}
-    if ":" not in target.strip(":") or "://" in target:
+    if not isinstance(target, str) or ":" not in target.strip(":") or "://" in target:
         raise InputError(
             f"{place()}: '{target}' is not a target: write file.py:name, recorded, baseline, "
             "or a block with http, prompt or command"
