@@ -37,7 +37,8 @@ def write_table(path: Path, cases: int, answer: int = 6, passage: int = 6) -> No
     with path.open("w") as table:
         for number in range(cases):
             passages = [[sentence(draw) for _ in range(passage)] for _ in range(3)]
-            said = [draw.choice(passages[0]).replace("every", "each") for _ in range(answer)]
+            # No two claims are the same, since a judge would read those only once.
+            said = [draw.choice(passages[0]).replace("every", f"each of {n + 2}") for n in range(answer)]
             row = {
                 "id": f"case-{number}",
                 "question": f"What happens in district {number}?",
@@ -112,7 +113,7 @@ def by_length(folder: Path, url: str) -> None:
     judges = {"scripted": ["openai:scripted", "--base-url", url], "local": ["local"]}
     shapes = {"as above": (6, 6), "answer x10": (60, 6), "contexts x10": (6, 60), "contexts x100": (6, 600)}
     print(f"{'seconds':<22}" + "".join(f"{shape:>15}" for shape in shapes))
-    for (name, judge), cases in zip(judges.items(), (300, 10), strict=True):
+    for (name, judge), cases in zip(judges.items(), (1000, 20), strict=True):
         seconds = []
         for answer, passage in shapes.values():
             write_table(folder / "long.jsonl", cases, answer, passage)
