@@ -1,6 +1,7 @@
 """Every command, and the Python API, on small and large inputs.
 
     python benchmarks/scaling.py [--sizes 10 1000 10000 100000] [--only startup|cases|length]
+                                 [--commands ask scan ...]
 
 Each row is one process, timed from start to exit. The judge is a scripted server that answers at once.
 """
@@ -50,6 +51,23 @@ def write_table(path: Path, cases: int, answer: int = 6, passage: int = 6) -> No
             print(json.dumps(row), file=table)
 
 
+def write_documents(path: Path, sections: int) -> None:
+    draw = random.Random(sections)
+    path.write_text("\n\n".join(" ".join(sentence(draw) for _ in range(6)) for _ in range(sections)))
+
+
+def write_ratings(path: Path, items: int) -> None:
+    """Two raters score two systems on every item."""
+    draw = random.Random(items)
+    rows = (
+        f"{n},{system},{rater},{draw.randint(1, 5)}"
+        for n in range(items)
+        for system in "ab"
+        for rater in "xy"
+    )
+    path.write_text("\n".join(["item,system,rater,rating", *rows]))
+
+
 def timed(command: list[str], folder: Path) -> tuple[float, float]:
     """Seconds and peak megabytes."""
     started = time.perf_counter()
@@ -88,25 +106,30 @@ def steps(url: str) -> dict[str, list[str]]:
         "history": [*JUDGED, "history"],
         "rate": [*JUDGED, "rate", "a"],
         "calibrate": [*JUDGED, "calibrate", "a", "--label", "faithful"],
+        "ratings": [*JUDGED, "ratings", "ratings.csv"],
+        "ask": [*JUDGED, "ask", "documents.md", "What does the museum of district 7 publish?"],
+        "scan": [*JUDGED, "scan", "documents.md"],
         "judged.run": python("import judged; judged.run('cases.jsonl', judge='none')"),
         "load().to_pandas": python("import judged; judged.load('a').to_pandas()"),
     }
 
 
-def by_cases(folder: Path, url: str, sizes: list[int]) -> None:
+def by_cases(folder: Path, url: str, sizes: list[int], commands: list[str] | None) -> None:
     measured: dict[str, list[tuple[float, float]]] = {}
     for size in sizes:
         with tempfile.TemporaryDirectory(dir=folder) as here:
             write_table(Path(here, "cases.jsonl"), size)
+            write_documents(Path(here, "documents.md"), size)
+            write_ratings(Path(here, "ratings.csv"), size)
             for name, command in steps(url).items():
-                measured.setdefault(name, []).append(timed(command, Path(here)))
+                if not commands or name in commands:
+                    measured.setdefault(name, []).append(timed(command, Path(here)))
     print(f"{'seconds for cases':<18}" + "".join(f"{size:>10,}" for size in sizes) + "  last step   peak MB")
     for name, runs in measured.items():
         growth = runs[-1][0] / runs[max(-2, -len(runs))][0]
         print(f"{name:<18}" + "".join(f"{s:10.2f}" for s, _ in runs) + f"{growth:10.1f}x{runs[-1][1]:10,.0f}")
-    print(
-        f"gates only: {sizes[-1] / measured['run, gates only'][-1][0]:,.0f} cases a second, reports included"
-    )
+    if runs := measured.get("run, gates only", []):
+        print(f"gates only: {sizes[-1] / runs[-1][0]:,.0f} cases a second, reports included")
 
 
 def by_length(folder: Path, url: str) -> None:
@@ -125,6 +148,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1000, 10_000, 100_000])
     parser.add_argument("--only", choices=["startup", "cases", "length"])
+    parser.add_argument("--commands", nargs="+", help="only these rows; some need the run of an earlier one")
     arguments = parser.parse_args()
     os.environ.pop("JUDGED_HOME", None)
 
@@ -136,7 +160,7 @@ def main() -> None:
         if arguments.only in (None, "startup"):
             startup(Path(scratch))
         if arguments.only in (None, "cases"):
-            by_cases(Path(scratch), server.url, arguments.sizes)
+            by_cases(Path(scratch), server.url, arguments.sizes, arguments.commands)
         if arguments.only in (None, "length"):
             by_length(Path(scratch), server.url)
 
