@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -272,13 +271,13 @@ def test_without_a_model_the_verdicts_stand_and_the_scores_say_why(cli, answers,
     assert len(hub.paths) == len(set(hub.paths)) == 2
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGTERM")
 def test_ctrl_c_ends_a_download_that_hangs(answers, hub):
     hub.use(empty=True)
     hub.answering.clear()
     command = [sys.executable, "-m", "judged", "run", answers]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         assert hub.asked.wait(120)
-        process.send_signal(signal.SIGINT)
+        process.terminate()  # handled like Ctrl-C, which a job in the background would ignore
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert len(hub.paths) == 1

@@ -69,11 +69,14 @@ def resume(**options):
     return judged.run(".", **{"judge": "none", "out": "out", "resume": True} | options)
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_reports_what_it_has_and_resumes(sign):
+@pytest.mark.parametrize(
+    ("sign", "on_ctrl_c"),
+    [(signal.SIGINT, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_IGN)],
+)
+def test_an_interrupted_run_reports_what_it_has_and_resumes(sign, on_ctrl_c):
     write_suite()
     Path("hold").touch()
-    process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = start(preexec_fn=lambda: signal.signal(signal.SIGINT, on_ctrl_c))
     wait_for(process, lambda: "q3" in calls())
     with pytest.raises(judged.InputError, match="another process is writing"):
         resume()

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -49,8 +50,7 @@ for _order, (_verb, _help) in enumerate(VERBS.items()):
 
 
 def main() -> NoReturn:
-    # A cancelled CI job gets SIGTERM, and should end as tidily as after Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page has no Persian
     # A large run is a million records without a cycle, and the collector would search them over and over.
@@ -64,6 +64,12 @@ def main() -> NoReturn:
     leave.daemon = True
     leave.start()
     sys.exit(code)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """A cancelled CI job ends as tidily as after Ctrl-C, also in the background, where that is ignored."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
 
 
 def _forbid_silent_exit() -> Callable[[int], NoReturn]:
