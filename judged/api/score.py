@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from judged.api.panel import JudgeOptions, check_options, open_panel
 from judged.api.sync import sync
 from judged.pipeline.jobs import Job, with_metrics
-from judged.pipeline.scoring import ask, complete
+from judged.pipeline.scoring import ask, complete, failed
 from judged.records.errors import Halt, InputError
 from judged.records.scores import Judgement, Sample, Score, Unscored
 from judged.store.table_values import plain
@@ -40,7 +40,7 @@ async def ascore(
         try:
             [judgement] = await ask(judge, [job]) if job.sample.metrics else [Judgement({})]
         except Halt as halt:
-            judgement = Judgement(dict.fromkeys(job.sample.metrics, Unscored("error", str(halt))))
+            judgement = failed(job, str(halt))
         return complete(job, judgement).scores
 
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False) -> int:
     """`work` takes the options `progress` and `on_start`. Returns the exit code."""
-    from judged.api.result import finish, load
+    from judged.api.result import finish, load, run_of
+    from judged.api.run import BM25
     from judged.store.run_writer import CannotWrite
 
     keep_stdout()
@@ -25,13 +26,13 @@ def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False
     except (KeyboardInterrupt, CannotWrite) as error:
         if not started:
             raise
-        *others, result = map(load, started)
-        if isinstance(error, KeyboardInterrupt):
-            result = finish(result.run)
+        *others, last = started
+        # A disk that refused a line has no room for reports either.
+        result = load(last) if isinstance(error, CannotWrite) else finish(run_of(last))
         result = replace(
             result,
             stopped=(str(error) or "interrupted") + ("; the comparison was not made" if comparing else ""),
-            others=tuple(other for other in others if other.run.info.variant != "bm25"),
+            others=tuple(other for other in map(load, others) if other.run.info.variant != BM25),
             unfinished=comparing,
         )
     if as_json:

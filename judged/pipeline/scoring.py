@@ -38,7 +38,7 @@ async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None
     batches = [same[start : start + size] for same in by_draw.values() for start in range(0, len(same), size)]
     if halt := await work_through(batches, judge_batch, judge.concurrency):
         for job in list(pending.values()):
-            store(job, _failed(job, str(halt)))
+            store(job, failed(job, str(halt)))
 
 
 async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
@@ -54,7 +54,7 @@ async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
         if deadline.expired():
             raise Halt(f"the judge gave no answer within {judge.timeout_s:g} s") from None
         cause = str(error) if isinstance(error, JudgedError) else f"the judge raised {error!r:.500}"
-        return [_failed(job, cause) for job in batch]
+        return [failed(job, cause) for job in batch]
     return judgements
 
 
@@ -63,13 +63,13 @@ def complete(job: Job, judgement: Judgement) -> Judgement:
     scores: dict[str, Score] = dict(job.settled)
     for metric in job.sample.metrics:
         score = judgement.scores.get(metric)
-        valid = isinstance(score, Scored | Unscored)
-        scores[metric] = (
-            explain(score, job.sample) if score and valid else Unscored("error", "the judge gave no score")
-        )
+        if isinstance(score, Scored | Unscored):
+            scores[metric] = explain(score, job.sample)
+        else:
+            scores[metric] = Unscored("error", "the judge gave no score")
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage
     return Judgement(scores, usage, judgement.notes)
 
 
-def _failed(job: Job, cause: str) -> Judgement:
+def failed(job: Job, cause: str) -> Judgement:
     return Judgement(dict.fromkeys(job.sample.metrics, Unscored("error", cause)))
