@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import judged
-from judged.analysis.case_scores import case_scores
 from judged.stats.paired import Differences, corrected_level, outcomes
 from judged.store.run_folder import load_run
+from judged.summary.case_scores import case_scores
 
 BASELINE = 0.85
 MARGIN = 0.05

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 import judged
-from judged.analysis.case_scores import case_scores
 from judged.stats.intervals import Z, mean_interval
 from judged.stats.ppi import corrected_mean
+from judged.summary.case_scores import case_scores
 
 
 def summeval(data):

@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 import judged
 from judged.judges.faithfulness import score_claims
 from judged.records.scores import Claim, Evidence, JudgeIdentity, Judgement, MetricIdentity, Scored
-from judged.render.reports import write_run_reports
+from judged.reports.files import write_run_reports
 
 WORDS = "ferry ticket harbour crossing refund timetable passenger bicycle island morning the of a to".split()  # noqa: SIM905
 SENTENCE = 87

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from judged.api.plan import RunOptions
+    from judged.pipeline.plan import RunOptions
 
 SUITE_NAMES = ("suite.yaml", "suite.yml", "suite.json")
 
@@ -58,7 +58,7 @@ def _as_failure() -> Iterator[None]:
 
 class SuiteFile(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
-        from judged.api.plan import read_suite
+        from judged.pipeline.plan import read_suite
 
         option = self.config.getoption
         self.options: RunOptions = {
@@ -75,7 +75,7 @@ class SuiteFile(pytest.File):
             yield item
 
     def setup(self) -> None:
-        from judged.api.case_by_case import CaseRunner
+        from judged.pipeline.case_by_case import CaseRunner
 
         self.runner = CaseRunner(self.suite, self.options)
         self.addfinalizer(self.runner.close)
@@ -138,12 +138,13 @@ class Suites:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._parts and not hasattr(session.config, "workerinput"):
-            from judged.api.case_by_case import join
+            from judged.api.result import finish
+            from judged.pipeline.case_by_case import join
             from judged.records.errors import JudgedError
 
             for parts in self._parts.values():
                 try:
-                    self._summaries.append(repr(join(parts)))
+                    self._summaries.append(repr(finish(join(parts))))
                 except JudgedError as error:
                     self._summaries.append(f"the run was not stored: {error}")
 

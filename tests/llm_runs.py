@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import judged
-from judged.analysis.case_scores import case_scores
 from judged.records.usage import Usage
+from judged.summary.case_scores import case_scores
 
 CASE = {
     "question": "When does the AI Club meet?",

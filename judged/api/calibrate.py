@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judged.analysis.calibration import Settings, calibrate_runs
-from judged.analysis.calibration_labels import labels_of_columns, labels_of_pages, labels_of_table
-from judged.analysis.calibration_records import Calibration
-from judged.analysis.comparison import sides_of
-from judged.analysis.rating_files import read_ratings
-from judged.analysis.rating_values import read_scale
 from judged.api.people import comparison_at, document_of, rewrite_reports, runs_of
 from judged.api.ratings import ratings as sum_up
 from judged.api.result import RunReference
 from judged.api.viewed import Viewed
+from judged.comparison.runs import sides_of
+from judged.config.validation import as_list
+from judged.people.calibration.labels import labels_of_columns, labels_of_pages, labels_of_table
+from judged.people.calibration.records import Calibration
+from judged.people.calibration.runs import Settings, calibrate_runs
+from judged.people.rating import storage as store
+from judged.people.rating.files import read_ratings
+from judged.people.rating.records import Ratings, Scale
+from judged.people.rating.values import read_scale
 from judged.records.errors import InputError
-from judged.records.ratings import Ratings, Scale
 from judged.records.runs import Run
-from judged.store import ratings as store
 from judged.store.run_folder import load_run
-from judged.text.validation import as_list
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -37,7 +37,7 @@ class CalibrationResult(Viewed):
         return document_of(self.calibration) | {"folders": list(map(str, self.folders))}
 
     def view(self) -> "RenderableType":
-        from judged.render.terminal_people import calibration_view
+        from judged.people.terminal import calibration_view
 
         return calibration_view(self.calibration, self.folders)
 

@@ -10,33 +10,33 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
-from judged.analysis.baseline import AgainstBaseline
-from judged.analysis.comparison import compare_runs
-from judged.analysis.comparison_commands import DEFAULT_MARGIN, compare_flags
-from judged.analysis.comparison_records import Advice, Comparison
-from judged.analysis.preferences import with_preferences
-from judged.api.panel import JudgeOptions, check_options, judge_settings
 from judged.api.result import RunReference, run_of
 from judged.api.sync import sync
 from judged.api.viewed import Viewed
-from judged.judges.pairwise import PairwiseJudge
+from judged.comparison import folder as comparison_folder
+from judged.comparison.baseline import AgainstBaseline
+from judged.comparison.calls import Stability
+from judged.comparison.commands import DEFAULT_MARGIN, compare_flags
+from judged.comparison.document import case_rows, comparison_document, metric_rows
+from judged.comparison.pairwise.judge import PairwiseJudge
+from judged.comparison.pairwise.pairs import judge_pairs
+from judged.comparison.pairwise.preferences import with_preferences
+from judged.comparison.records import Advice, Comparison
+from judged.comparison.runs import compare_runs
+from judged.config.secrets import notice_environment_keys
+from judged.config.validation import as_list
 from judged.judges.settings import JudgeSettings
 from judged.llm.address import OPENAI, Address
 from judged.llm.asker import Asker
 from judged.llm.budget import Budget
 from judged.llm.client import Client
-from judged.pipeline.pairwise import judge_pairs
+from judged.pipeline.panel import JudgeOptions, check_options, judge_settings
 from judged.pipeline.workers import Progress, silent
-from judged.records.comparisons import Stability
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
-from judged.render.comparison_document import case_rows, comparison_document, metric_rows
-from judged.render.reports import write_comparison_reports
-from judged.store import comparison_folder
+from judged.reports.files import write_comparison_reports
 from judged.store.cache import Cache
 from judged.store.run_folder import adapter, load_run
-from judged.text.secrets import notice_environment_keys
-from judged.text.validation import as_list
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,7 +98,7 @@ class ComparisonResult(Viewed):
 
     def view(self) -> "RenderableType":
         """The comparison as the terminal shows it."""
-        from judged.render.terminal_comparison import comparison_view
+        from judged.comparison.terminal import comparison_view
 
         return comparison_view(self.comparison, self.folder)
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from judged.api.plan import RunOptions
 from judged.api.run import plan_runs
 from judged.api.sync import sync
 from judged.pipeline import estimate as pipeline
 from judged.pipeline.estimate import Estimate
+from judged.pipeline.plan import RunOptions
 from judged.records.runs import Run
 from judged.records.usage import Usage
 from judged.store.run_folder import load_run

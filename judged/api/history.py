@@ -4,9 +4,9 @@ import os
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from judged.analysis.history import PastRun, SuiteHistory, suite_histories
 from judged.api.viewed import Viewed
 from judged.records.errors import InputError
+from judged.trends.history import PastRun, SuiteHistory, suite_histories
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +48,7 @@ class History(Viewed):
 
     def view(self) -> "RenderableType":
         """The history as the terminal shows it."""
-        from judged.render.terminal_history import history_view
+        from judged.trends.terminal import history_view
 
         return history_view(self.suites)
 

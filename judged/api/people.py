@@ -8,9 +8,9 @@ from typing import Any
 
 from judged.api.report import report
 from judged.api.result import RunReference, run_of
+from judged.comparison.folder import DOCUMENT, is_comparison, read_folder
 from judged.records.errors import InputError
 from judged.records.runs import Run
-from judged.store.comparison_folder import DOCUMENT, is_comparison, read_folder
 from judged.store.home import home
 from judged.store.run_folder import adapter
 

@@ -6,19 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judged.analysis.rating_pool import pool_of_runs
-from judged.analysis.rating_sample import draw
-from judged.analysis.rating_tables import pool_of_tables
 from judged.api.people import runs_of
 from judged.api.result import Result
 from judged.api.viewed import Viewed
+from judged.config.validation import as_list
+from judged.people.rating.page import rating_page
+from judged.people.rating.pool import pool_of_runs
+from judged.people.rating.records import Key, Mode
+from judged.people.rating.sample import draw
+from judged.people.rating.storage import KEY, PAGE, write_page
+from judged.people.rating.tables import pool_of_tables
 from judged.records.errors import InputError
-from judged.records.ratings import Key, Mode
 from judged.records.runs import Run
-from judged.render.rating_page import rating_page
-from judged.store.ratings import KEY, PAGE, write_page
 from judged.suites.table import is_case_table
-from judged.text.validation import as_list
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -46,7 +46,7 @@ class RatingPage(Viewed):
         }
 
     def view(self) -> "RenderableType":
-        from judged.render.terminal_people import page_view
+        from judged.people.terminal import page_view
 
         return page_view(self.key, self.page, self.key_file, self.notes)
 

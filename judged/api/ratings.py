@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from judged.analysis.calibration_records import Calibration
-from judged.analysis.rating_files import folded_name, read_ratings
-from judged.analysis.rating_summary import RatingSummary, summarise_ratings
-from judged.analysis.rating_values import read_scale
 from judged.api.people import document_of, rewrite_reports
 from judged.api.viewed import Viewed
-from judged.records.ratings import Key, Rating, Ratings, Scale
-from judged.store import ratings as store
+from judged.people.calibration.records import Calibration
+from judged.people.rating import storage as store
+from judged.people.rating.files import folded_name, read_ratings
+from judged.people.rating.records import Key, Rating, Ratings, Scale
+from judged.people.rating.summary import RatingSummary, summarise_ratings
+from judged.people.rating.values import read_scale
 from judged.store.run_folder import load_run
 from judged.text.wording import listing
 
@@ -40,7 +40,7 @@ class RatingsResult(Viewed):
         return pd.DataFrame(self.ratings.ratings)
 
     def view(self) -> "RenderableType":
-        from judged.render.terminal_people import ratings_view
+        from judged.people.terminal import ratings_view
 
         return ratings_view(self.summary, self.folders)
 

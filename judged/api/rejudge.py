@@ -7,17 +7,17 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from judged.api.panel import Panel, check_options, open_panel
-from judged.api.plan import ScoringOptions, folder_for, with_scoring
 from judged.api.result import Result, RunReference, finish, run_of
 from judged.api.sync import sync
+from judged.config.validation import as_list
+from judged.pipeline.panel import Panel, check_options, open_panel
+from judged.pipeline.plan import ScoringOptions, folder_for, with_scoring
 from judged.pipeline.scoring import run_judge
 from judged.pipeline.start import check_not_misdirected
 from judged.pipeline.workers import silent
 from judged.records.errors import InputError
 from judged.records.runs import RunInfo
 from judged.store.run_writer import new_run_id, open_run
-from judged.text.validation import as_list
 
 if TYPE_CHECKING:
     from judged.pipeline.estimate import Estimate

@@ -3,11 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
-from judged.analysis.summary import summarise
 from judged.api.result import Result, RunReference, run_of
-from judged.render.reports import HTML, write_comparison_reports, write_run_reports
-from judged.store.comparison_folder import is_comparison
+from judged.comparison.folder import is_comparison
+from judged.reports.files import HTML, write_comparison_reports, write_run_reports
 from judged.store.run_folder import INFO, runs_inside
+from judged.summary.run import summarise
 
 
 def report(run: RunReference) -> Path:

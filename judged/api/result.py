@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from judged.analysis.summary import Summary, summarise
 from judged.api.viewed import Viewed
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run, RunInfo
-from judged.render import frames
-from judged.render.run_document import run_document
-from judged.render.spreadsheet import write_csv
 from judged.store.run_folder import load_run
+from judged.summary import frames
+from judged.summary.document import run_document
+from judged.summary.run import Summary, summarise
+from judged.tables.spreadsheet import write_csv
 from judged.text.wording import listing
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
-    from judged.analysis.baseline import AgainstBaseline
     from judged.api.compare import ComparisonResult
+    from judged.comparison.baseline import AgainstBaseline
 
 Rows = Literal["cases", "claims", "repeats"]
 
@@ -120,7 +120,7 @@ class Result(Viewed):
         from rich.console import Group
 
         from judged.render.console import plain
-        from judged.render.terminal import run_view
+        from judged.summary.terminal import run_view
 
         parts = [*(other.view() for other in self.others), run_view(self.summary, self.stopped)]
         parts += [self.comparison.view()] if self.comparison else []
@@ -168,7 +168,7 @@ def check_reference(reference: object) -> None:
 def finish(run: Run, stopped: str | None = None) -> Result:
     """Sum a run up and write its reports."""
 
-    from judged.render.reports import write_run_reports
+    from judged.reports.files import write_run_reports
 
     summary = summarise(run)
     write_run_reports(summary)

@@ -7,14 +7,14 @@ from pathlib import Path
 from shlex import quote
 from typing import Any, Unpack
 
-from judged.api.panel import Panel, check_options, open_panel
-from judged.api.plan import Plan, RunOptions, carry_out, plan_run, read_suite
 from judged.api.result import Result, check_reference, finish, run_of
 from judged.api.sync import sync
+from judged.config.validation import as_list
+from judged.pipeline.panel import Panel, check_options, open_panel
+from judged.pipeline.plan import Plan, RunOptions, carry_out, plan_run, read_suite
 from judged.pipeline.workers import silent
 from judged.records.errors import InputError
 from judged.records.runs import Run
-from judged.text.validation import as_list
 
 BM25 = "bm25"
 
@@ -75,7 +75,7 @@ def _check_comparing(options: RunOptions, variants: Sequence[str | None]) -> Non
     if len(set(variants)) < len(variants):
         raise InputError("a variant is given twice: use --trials to run it more than once")
     if len(variants) > 1 or options.get("baseline"):
-        from judged.analysis.comparison import check_margin
+        from judged.comparison.runs import check_margin
 
         check_margin(options.get("margin", 0.05))
         if options.get("batch_out"):
@@ -107,11 +107,11 @@ async def _write_batch(plan: Plan, panel: Panel, options: RunOptions, path: Path
 async def _compared(
     stored: Run | None, plans: Sequence[Plan], results: Sequence[Result], panel: Panel, options: RunOptions
 ) -> Result:
-    from judged.analysis.baseline import against_baseline
-    from judged.analysis.comparison import NothingToPair
-    from judged.analysis.pairing import without_verdict
     from judged.api.compare import acompare
-    from judged.pipeline.recheck import recheck
+    from judged.comparison.baseline import against_baseline
+    from judged.comparison.pairing import without_verdict
+    from judged.comparison.recheck import recheck
+    from judged.comparison.runs import NothingToPair
 
     progress, out = options.get("progress", silent), options.get("out")
     together = [(plan.suite, plan.target, result.run) for plan, result in zip(plans, results, strict=True)]

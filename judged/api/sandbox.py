@@ -1,7 +1,7 @@
 """`judged.sandbox`: a page on which to try the baseline."""
 
+from judged.playground.server import Sandbox
 from judged.records.errors import InputError
-from judged.render.sandbox_server import Sandbox
 
 
 def sandbox(port: int = 0) -> Sandbox:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from judged.api.panel import JudgeOptions, check_options, open_panel
 from judged.api.sync import sync
 from judged.pipeline.jobs import Job, with_metrics
+from judged.pipeline.panel import JudgeOptions, check_options, open_panel
 from judged.pipeline.scoring import ask, complete, failed
 from judged.records.errors import Halt, InputError
 from judged.records.scores import Judgement, Sample, Score, Unscored
-from judged.store.table_values import plain
+from judged.tables.values import plain
 
 
 async def ascore(

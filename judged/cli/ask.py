@@ -16,7 +16,7 @@ def ask(docs: Path, question: str, /, *, strict: bool = False, json: bool = Fals
     """
     from judged.api.ask import ask
     from judged.api.scan import scan
-    from judged.render.grounded import answer_document, answer_view
+    from judged.playground.grounded import answer_document, answer_view
 
     documents = scan(docs)
     answer = ask(documents, question, strict=strict)

@@ -44,7 +44,7 @@ def compare(
         no_cache: Neither read nor store the judge's replies.
     """
     from judged.api import compare as api
-    from judged.text.yaml_file import read_value
+    from judged.config.yaml_file import read_value
 
     with progress_bars() as progress:
         result = api.compare(

@@ -43,7 +43,7 @@ def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False
 
 
 def show_estimate(work: Callable[[], "Estimate"], as_json: bool) -> int:
-    from judged.render.terminal_estimate import estimate_document, estimate_view
+    from judged.pipeline.estimate_view import estimate_document, estimate_view
 
     keep_stdout()
     estimate = work()

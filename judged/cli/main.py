@@ -100,7 +100,7 @@ def _exit_code() -> int:
     except Exception:
         import traceback
 
-        from judged.text.secrets import mask
+        from judged.config.secrets import mask
 
         # Python's own exit code for this would be 1, which means a FAIL.
         print(mask(traceback.format_exc()), "judged: this is a fault in judged itself", file=sys.stderr)

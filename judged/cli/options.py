@@ -12,7 +12,7 @@ from cyclopts import Parameter
 from judged.records.errors import InputError
 
 if TYPE_CHECKING:
-    from judged.api.plan import ScoringOptions
+    from judged.pipeline.plan import ScoringOptions
 
 
 @Parameter(name="*", group="Judging")
@@ -52,7 +52,7 @@ class Scoring:
     """Print one JSON document and nothing else."""
 
     def options(self) -> "ScoringOptions":
-        from judged.text.yaml_file import read_value
+        from judged.config.yaml_file import read_value
 
         return {
             "judge": self.judge,

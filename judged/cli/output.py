@@ -25,7 +25,7 @@ def keep_stdout() -> None:
 
 
 def print_json(document: Any) -> None:
-    from judged.text.secrets import mask_json
+    from judged.config.secrets import mask_json
 
     out = _kept[0] if _kept else sys.stdout
     text = json.dumps(

@@ -11,7 +11,7 @@ def report(run: str = "latest", /) -> int:
     from judged.api import report as api
     from judged.cli.output import show
     from judged.render.console import plain
-    from judged.render.reports import JUNIT, MARKDOWN
+    from judged.reports.files import JUNIT, MARKDOWN
 
     for page in api.write_reports(run):
         for path in (page, page.with_name(MARKDOWN), page.with_name(JUNIT)):

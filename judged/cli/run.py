@@ -49,7 +49,7 @@ def run(
     """
     from judged.api import run as api
     from judged.api.estimate import estimate
-    from judged.api.plan import RunOptions
+    from judged.pipeline.plan import RunOptions
 
     options: RunOptions = {
         **scoring.options(),

@@ -15,7 +15,7 @@ def scan(docs: Path, /, *, all: bool = False, check: bool = False, json: bool = 
         json: Print one JSON document, with every section, and nothing else.
     """
     from judged.api.scan import scan
-    from judged.render.grounded import scan_document, scan_view
+    from judged.playground.grounded import scan_document, scan_view
 
     documents = scan(docs)
     if json:

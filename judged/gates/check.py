@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from judged.config.validation import explain
 from judged.gates import answer, citations, fields, reply, tools  # noqa: F401  (they register their gates)
 from judged.gates.registry import GATES, Conversation, Mismatch
 from judged.gates.values import show
 from judged.records.errors import suggest
 from judged.records.verdicts import Failure
-from judged.text.validation import explain
 
 
 def faults_in(expect: Mapping[str, Any]) -> Iterator[tuple[tuple[str | int, ...], str]]:

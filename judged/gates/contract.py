@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from judged.config.secrets import mask
+from judged.config.yaml_file import read_yaml
 from judged.gates.values import show
 from judged.records.errors import InputError
 from judged.records.replies import Reply
-from judged.text.secrets import mask
-from judged.text.yaml_file import read_yaml
 
 STATUSES = ("answered", "not_found", "needs_clarification")
 _GROUNDED = {"status": str, "category": str, "answer": str, "items": list, "missing": list, "sources": list}

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from judged.config.validation import Strict, Text
 from judged.gates.clock import is_clock
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Pattern, Phrase, Value, Values, as_number, found_in, matches, same, show
-from judged.text.validation import Strict, Text
 
 
 def _ordered(value: Any) -> Any:

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from judged.config.validation import Text
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Names, Number, Values, same, show
 from judged.text.normalise import fold_forms
-from judged.text.validation import Text
 
 
 @gate

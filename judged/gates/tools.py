@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from judged.config.validation import Text, Texts
 from judged.gates.registry import Conversation, Mismatch, gate, guard
 from judged.gates.values import Names, Phrases, found_in, show, texts_of
-from judged.text.validation import Text, Texts
 
 
 @gate

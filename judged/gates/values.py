@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from judged.config.secrets import mask
+from judged.config.validation import Text, Texts, as_list
 from judged.gates.clock import work_out
 from judged.text.normalise import fold_forms, normalise
-from judged.text.secrets import mask
-from judged.text.validation import Text, Texts, as_list
 
 # A leading zero marks a code, not a number: "0204" is not 204.
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")

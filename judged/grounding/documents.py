@@ -125,7 +125,7 @@ def _files_under(folder: Path) -> Iterator[tuple[str, Path]]:
 
 def _passages(file: Path) -> Iterable[Passage]:
     if file.suffix.lower() in TABLES:
-        from judged.store.tables import read_table
+        from judged.tables.read import read_table
 
         return [Passage(text) for row in read_table(file).rows if (text := row_text(row.items()))]
     try:

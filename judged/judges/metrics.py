@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from judged.config.validation import Strict, Text, validate
+from judged.config.yaml_file import read_yaml
 from judged.records.errors import InputError, suggest
 from judged.records.scores import Input, MetricIdentity
 from judged.text.fingerprint import fingerprint
-from judged.text.validation import Strict, Text, validate
-from judged.text.yaml_file import read_yaml
 
 BUILT_IN = ("faithfulness", "relevancy", "correctness", "completeness", "context_recall", "context_precision")
 _PEER_METRIC = r"^(deepeval|ragas):\w+$"

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
+from judged.config.secrets import expand, secret
 from judged.llm.endpoint import Endpoint
 from judged.records.errors import InputError
-from judged.text.secrets import expand, secret
 
 OPENAI = "https://api.openai.com/v1"
 

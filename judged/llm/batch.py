@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from judged.config.secrets import mask
 from judged.llm.asker import Asker, Question, out_of_tokens, read_answer
 from judged.llm.client import Client, Meter
 from judged.llm.completion import read_completion, read_tokens
@@ -13,7 +14,6 @@ from judged.records.errors import InputError
 from judged.records.usage import Usage
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
-from judged.text.secrets import mask
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+from judged.config.secrets import mask
 from judged.records.errors import JudgedError
-from judged.text.secrets import mask
 
 _QUOTA = re.compile(r"insufficient_quota|per[ _-]?day|daily|exceeded your current quota", re.IGNORECASE)
 _TOO_LONG = re.compile(

@@ -1,1 +1,1 @@
-"""The stages that call targets and judges and write the run folder."""
+"""Planning a run, then its attempts, verdicts and scoring."""

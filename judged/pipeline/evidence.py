@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from judged.config.validation import as_list
 from judged.records.replies import Reply, ToolCall, Turn
 from judged.text.normalise import normalise
-from judged.text.validation import as_list
 
 if TYPE_CHECKING:
     from judged.grounding.documents import Documents

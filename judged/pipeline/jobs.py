@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from judged.analysis.case_scores import NO_EVIDENCE
 from judged.grounding.taint import withhold
 from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
 from judged.records.usage import Usage
 from judged.records.verdicts import Attempt, CaseResult
+from judged.summary.case_scores import NO_EVIDENCE
 from judged.text.fingerprint import fingerprint
 
 _LACKING = {

@@ -1,1 +1,1 @@
-"""Finished summaries, shown as terminal text, HTML, Markdown and XML."""
+"""A toolkit that draws text, tables and pages. It knows no feature."""

@@ -7,7 +7,7 @@ from typing import IO
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from judged.text.secrets import mask
+from judged.config.secrets import mask
 
 # Control characters, and the overrides that would turn the rest of a line around.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

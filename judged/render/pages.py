@@ -3,16 +3,17 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from itertools import accumulate, groupby
+from types import ModuleType
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from judged.render import figures
 from judged.text.language import is_persian
 
 _POLICY = (
@@ -29,29 +30,39 @@ def quotes_isolated(message: str) -> str:
     return message if message.isascii() else _QUOTED.sub('"\u2068\\1\u2069"', message)
 
 
-_templates = Environment(
-    loader=PackageLoader("judged.render"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.globals["figures"] = figures
-_templates.filters["quotes_isolated"] = quotes_isolated
-_templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"
+@cache
+def _templates(package: str, **shared: ModuleType) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("judged.render")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(shared)
+    templates.filters["quotes_isolated"] = quotes_isolated
+    templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"
+    return templates
 
 
 def render_page(
-    template: str, assets: Sequence[str], data: Any = None, *, served: bool = False, **context: Any
+    package: str,
+    template: str,
+    assets: Sequence[str],
+    data: Any = None,
+    *,
+    served: bool = False,
+    shared: dict[str, ModuleType] | None = None,
+    **context: Any,
 ) -> str:
-    """Fill a template that extends page.html.
+    """Fill one of the package's templates, which extends page.html.
 
     The `.css` and `.js` assets follow base.css and dom.js, and the scripts share one scope, in which
     `pageData()` gives `data`. Only a page that is `served` may make requests, and only to its own server.
     """
     names = ["base.css", "dom.js", *assets]
     style, script = (
-        "\n".join(_asset(name) for name in names if name.endswith(end)) for end in (".css", ".js")
+        "\n".join(_asset(package, name) for name in names if name.endswith(end)) for end in (".css", ".js")
     )
     digest = b64encode(sha256(script.encode()).digest()).decode()
     page = {
@@ -60,7 +71,7 @@ def render_page(
         "script": Markup(script),
         "data": Markup(_embedded(to_json(data, inf_nan_mode="strings")).decode()),
     }
-    return _templates.get_template(template).render(page=page, **context)
+    return _templates(package, **shared or {}).get_template(template).render(page=page, **context)
 
 
 def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
@@ -82,5 +93,6 @@ def _embedded(json: bytes) -> bytes:
     return json.replace(b"<", rb"\u003c")
 
 
-def _asset(name: str) -> str:
-    return (files("judged.render") / "assets" / name).read_text(encoding="utf-8")
+def _asset(package: str, name: str) -> str:
+    own = files(package) / "assets" / name
+    return (own if own.is_file() else files("judged.render") / "assets" / name).read_text(encoding="utf-8")

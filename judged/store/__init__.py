@@ -1,1 +1,1 @@
-"""What is on disk: run folders, the cache and tables."""
+"""What is on disk: run folders and the cache."""

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from filelock import FileLock
 
+from judged.config.secrets import mask
 from judged.records.errors import Halt
 from judged.store.home import home, make_home
-from judged.text.secrets import mask
 
 
 class Cache:

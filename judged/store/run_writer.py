@@ -13,13 +13,13 @@ from typing import BinaryIO, TypeVar
 
 from filelock import FileLock, Timeout
 
+from judged.config.secrets import mask_json
 from judged.records.errors import InputError
 from judged.records.runs import Run, RunInfo
 from judged.records.scores import ScoreRecord
 from judged.records.verdicts import CaseResult
 from judged.store.home import home, make_home
 from judged.store.run_folder import INDEX, INFO, SCORES, VERDICTS, adapter, assemble, load_run, read_info
-from judged.text.secrets import mask_json
 
 Record = TypeVar("Record")
 

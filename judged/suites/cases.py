@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from judged.config.validation import MAX_PROBLEMS, Place, as_list, as_text, faults_of, problems
 from judged.gates.check import faults_in
 from judged.gates.contract import STATUSES
 from judged.gates.registry import GATES
 from judged.records.cases import SuiteCase
 from judged.records.errors import suggest
 from judged.suites.schema import CaseBlock, SuiteFile
-from judged.text.validation import MAX_PROBLEMS, Place, as_list, as_text, faults_of, problems
 
 _CUMULATIVE = ("never_contains", "answer_not_contains", "tools_not_called")
 """A case's list adds to the default one, so that naming one secret does not stop guarding another."""

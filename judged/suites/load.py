@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
+from judged.config.validation import Place, problems, validate
 from judged.gates import contract
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
@@ -24,7 +25,6 @@ from judged.targets.choose import (
 )
 from judged.targets.user_code import load_module
 from judged.text.fingerprint import fingerprint
-from judged.text.validation import Place, problems, validate
 
 
 def load_suite(

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, TypeAdapter
 
+from judged.config.validation import Strict, Text, Texts, as_list
 from judged.gates import check  # noqa: F401  (registers the built-in gates)
 from judged.gates.registry import GATES
 from judged.judges.settings import JudgeSettings
 from judged.llm.endpoint import Count, Positive
 from judged.targets.choose import TargetSettings
-from judged.text.validation import Strict, Text, Texts, as_list
 
 Data = Annotated[dict[Text, Any], Field(default_factory=dict)]
 Listed = Annotated[Texts, Field(default_factory=list)]

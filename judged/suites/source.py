@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from judged.config.validation import Place
+from judged.config.yaml_file import Decimal, read_yaml
 from judged.records.errors import InputError, suggest
-from judged.text.validation import Place
-from judged.text.yaml_file import Decimal, read_yaml
 
 SUITE_NAMES = ("suite.yaml", "suite.yml", "suite.json")
 

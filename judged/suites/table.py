@@ -10,10 +10,10 @@ from typing import Any
 
 from judged.gates.contract import STATUSES
 from judged.records.errors import InputError
-from judged.store.tables import YAML, Table, is_table, read_table
-from judged.suites import cells
-from judged.suites.cells import as_data, as_text, is_empty
-from judged.suites.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
+from judged.tables import cells
+from judged.tables.cells import as_data, as_text, is_empty
+from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
+from judged.tables.read import YAML, Table, is_table, read_table
 
 _TOTALS = ("total", "sum", "average", "mean", "جمع", "مجموع", "میانگین")
 _STATUSES = {key(status): status for status in STATUSES}

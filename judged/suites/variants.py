@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Any
 
+from judged.config.validation import Place
 from judged.records.errors import InputError, suggest
 from judged.suites.schema import SuiteFile
 from judged.targets.choose import TargetSettings, as_block, kind_of, read_settings
-from judged.text.validation import Place
 
 
 def target_of(file: SuiteFile, variant: str | None, given: Any, place: Place) -> TargetSettings:

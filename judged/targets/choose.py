@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from judged.config.validation import Place, Strict, validate
 from judged.llm.budget import Budget
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
@@ -13,7 +14,6 @@ from judged.targets.prompt import PromptSettings, PromptTarget
 from judged.targets.protocol import Target
 from judged.targets.python import PythonSettings, PythonTarget
 from judged.targets.recorded import RecordedTarget
-from judged.text.validation import Place, Strict, validate
 
 if TYPE_CHECKING:
     from judged.grounding.documents import Documents

@@ -13,16 +13,16 @@ from typing import Any, cast
 
 from pydantic import Field
 
+from judged.config.secrets import mask
+from judged.config.validation import Strict, Text
 from judged.llm.failures import quote
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply
 from judged.targets.protocol import Session
-from judged.targets.replies import read_reply
 from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
 from judged.text.fingerprint import fingerprint
-from judged.text.secrets import mask
-from judged.text.validation import Strict, Text
+from judged.transcripts.replies import read_reply
 
 _LARGEST_SCRIPT = 10_000_000
 _LOG_KEPT = 100_000

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, field_validator
 
+from judged.config.secrets import expand
+from judged.config.validation import Text
 from judged.llm.address import check_url, fill_headers, public
 from judged.llm.endpoint import Count, Pace
 from judged.llm.failures import Outage, Rejection, quote
@@ -17,11 +19,9 @@ from judged.records.cases import SuiteCase
 from judged.records.errors import Halt, InputError, TargetDown, TargetError
 from judged.records.replies import Reply
 from judged.targets.protocol import Session
-from judged.targets.replies import read_reply
 from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
 from judged.text.fingerprint import fingerprint
-from judged.text.secrets import expand
-from judged.text.validation import Text
+from judged.transcripts.replies import read_reply
 
 if TYPE_CHECKING:
     from httpx2 import Request, Response

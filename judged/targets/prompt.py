@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from judged.config.validation import Text
 from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
 from judged.llm.completion import Completion
@@ -15,10 +16,9 @@ from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply
 from judged.targets.protocol import Session
-from judged.targets.replies import read_reply, tool_calls
 from judged.targets.templates import Conversation, Templates
 from judged.text.fingerprint import fingerprint
-from judged.text.validation import Text
+from judged.transcripts.replies import read_reply, tool_calls
 
 
 class PromptSettings(Endpoint):

@@ -13,18 +13,18 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from judged.config.secrets import notice_environment_keys
+from judged.config.validation import Strict
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError, suggest
 from judged.records.replies import Reply, ToolCall
 from judged.targets.parameters import offers_taken, wants_text
 from judged.targets.protocol import Session
-from judged.targets.replies import encodable, read_reply
 from judged.targets.threads import LoopWorker, Worker
-from judged.targets.trace import Trace
 from judged.targets.user_code import WorkingDirectory, describe, load_module, note_imports
 from judged.text.fingerprint import fingerprint
-from judged.text.secrets import notice_environment_keys
-from judged.text.validation import Strict
+from judged.transcripts.replies import encodable, read_reply
+from judged.transcripts.trace import Trace
 
 _BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 """Faults of the target's own code, which no outage explains and `--resume` does not try again."""

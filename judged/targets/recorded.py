@@ -5,7 +5,7 @@ from dataclasses import replace
 from judged.records.cases import SuiteCase
 from judged.records.replies import Reply
 from judged.targets.protocol import Session
-from judged.targets.replies import read_reply, tool_calls
+from judged.transcripts.replies import read_reply, tool_calls
 
 
 class RecordedTarget:

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
+from judged.config.secrets import expand
+from judged.config.validation import problems
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetError, suggest
-from judged.text.secrets import expand
-from judged.text.validation import problems
 
 Values = dict[str, Any]
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
+from judged.config.secrets import mask, notice_environment_keys
 from judged.records.errors import InputError
 from judged.text.fingerprint import fingerprint
-from judged.text.secrets import mask, notice_environment_keys
 
 _NOT_THE_USERS = tuple(
     {

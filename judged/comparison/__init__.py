@@ -1,0 +1,1 @@
+"""Run A against run B: can B ship in its place?"""

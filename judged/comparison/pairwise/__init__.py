@@ -1,0 +1,1 @@
+"""A judge that picks the better of two answers, and its win rates."""

@@ -1,0 +1,1 @@
+"""Blind rating, and judges held against it."""

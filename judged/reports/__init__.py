@@ -1,0 +1,1 @@
+"""Writes the three report files of a run or a comparison."""

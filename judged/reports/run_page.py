@@ -1,0 +1,84 @@
+"""A run's report.html."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judged.people.section import People
+from judged.records.verdicts import CaseResult
+from judged.render.pages import render_page, with_lines
+from judged.reports.page_cases import CaseLines, brief, excerpt, excerpt_length, failed_gates
+from judged.summary import distribution, figures
+from judged.summary.case_scores import FAILED_GATES, CaseScore
+from judged.summary.names import metric_labels
+from judged.summary.run import Summary
+from judged.summary.tones import TONES, gates_tone
+from judged.trends.trend import trend
+
+ASSETS = ["report.css", "charts.css", "cases.css", "people.css", "marks.js", "case.js", "cases.js"]
+_ORDER = {"FAIL": 0, "FLAKY": 1, "PASS": 2}
+
+
+def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
+    results, metrics = summary.run.results, summary.metrics + summary.computed
+    scores = [[metric.scores[result.case.id] for metric in metrics] for result in results]
+    risks = [next((score.risk for score in own if score.risk is not None), None) for own in scores]
+    order = sorted(range(len(results)), key=lambda at: _urgency(results[at], risks[at], scores[at]))
+    unstable = {each.case for metric in summary.metrics if metric.noise for each in metric.noise.unstable}
+    full, length = CaseLines(), excerpt_length(len(results))
+
+    def row(at: int) -> tuple[Any, ...]:
+        result, case = results[at], results[at].case
+        return (
+            at,
+            case.id,
+            result.verdict,
+            excerpt(case.question, length),
+            excerpt(result.answer, length),
+            failed_gates(result),
+            case.tags,
+            case.regression,
+            [brief(score) for score in scores[at]],
+            risks[at],
+            case.id in unstable,
+            _trials(result),
+            full.add(result, scores[at]),
+        )
+
+    data = {
+        "rows": full.add_rows([row(at) for at in order]),
+        "pending": summary.pending,
+        "metrics": metric_labels(summary),
+        "judged": len(summary.metrics),
+        "gated": summary.run.info.gated,
+        "tones": TONES,
+    }
+    page = render_page(
+        __package__,
+        "run.html",
+        [*ASSETS, "run.js"],
+        data,
+        shared={"figures": figures},
+        summary=summary,
+        info=summary.run.info,
+        tone=gates_tone(summary),
+        tones=TONES,
+        broken=[results[at] for at in order[: summary.failed + summary.flaky]],
+        trend=trend(summary),
+        distribution=distribution,
+        FAILED_GATES=FAILED_GATES,
+        people=people,
+    )
+    return with_lines(page, full.lines)
+
+
+def _urgency(result: CaseResult, risk: float | None, scores: list[CaseScore]) -> tuple[float, ...]:
+    """Failures, regression cases first; then by risk; then, where there is none, by the lowest score."""
+    lowest = min([score.value for score in scores if score.value is not None], default=2)
+    return _ORDER[result.verdict], result.passed or not result.case.regression, -(risk or 0), lowest
+
+
+def _trials(result: CaseResult) -> tuple[int, int] | None:
+    """How many passed, of how many."""
+    if not result.attempts[-1].trial:
+        return None
+    return sum(trial.passed for trial in result.trials), len(result.trials)

@@ -1,0 +1,85 @@
+"""Metrics that are computed from references and citations, with no judge."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from judged.grounding.citations import citations, refuses
+from judged.records.cases import Case
+from judged.records.replies import Reply
+from judged.records.runs import Run
+from judged.records.scores import Score, Scored, Unscored
+from judged.records.verdicts import CaseResult
+from judged.summary.case_scores import CaseScore, combine
+from judged.text.overlap import contains_reference, token_f1
+
+Measure = Callable[[Case, Reply, bool], float | Unscored]
+"""Takes a case, its reply and whether that is a refusal."""
+
+_NO_REPLY = Unscored("skipped", "the target gave no reply")
+_NO_REFERENCE = Unscored("skipped", "the case has no reference answer")
+_ANSWERABLE = Unscored("skipped", "the question is answerable")
+_UNANSWERABLE = Unscored("skipped", "the question is unanswerable")
+_DECLINED = Unscored("abstained", "the answer declined, so it has nothing to cite")
+
+
+def _against_references(overlap: Callable[[str, tuple[str, ...]], float]) -> Measure:
+    def measure(case: Case, reply: Reply, refused: bool) -> float | Unscored:
+        if case.expects_refusal:
+            return _UNANSWERABLE
+        if not case.references:
+            return _NO_REFERENCE
+        # A refusal that repeats the question may hold the reference by chance.
+        return 0 if refused else overlap(reply.text, case.references)
+
+    return measure
+
+
+MEASURES: dict[str, Measure] = {
+    "token_f1": _against_references(token_f1),
+    "contains_reference": _against_references(contains_reference),
+    "answer_rate": lambda case, _, refused: _UNANSWERABLE if case.expects_refusal else not refused,
+    "right_refusals": lambda case, _, refused: refused if case.expects_refusal else _ANSWERABLE,
+    "citation_rate": lambda _, reply, refused: _DECLINED if refused else bool(citations(reply)),
+}
+
+
+def computed_scores(run: Run, metrics: tuple[str, ...] | None = None) -> dict[str, dict[str, CaseScore]]:
+    """A score for every case, by metric and case id; by default for the metrics that apply to the run.
+
+    A reply that failed its gates counts too: these cost nothing, and leaving it out would flatter the target.
+    """
+    scores: dict[str, dict[str, CaseScore]] = {name: {} for name in metrics or _applicable(run)}
+    for result in run.results if scores else ():
+        case = result.case
+        replies = [(reply, refuses(reply)) for reply in _replies(result)]
+        for name, by_case in scores.items():
+            by_case[case.id] = _case_score(tuple([MEASURES[name](case, *reply) for reply in replies]))
+    return scores
+
+
+def _applicable(run: Run) -> list[str]:
+    cases = [result.case for result in run.results]
+    names = []
+    if any(case.references and not case.expects_refusal for case in cases):
+        names += ["token_f1", "contains_reference"]
+    if names or any(case.answerable is not None or "refuses" in case.expect for case in cases):
+        names += ["answer_rate"] * any(not case.expects_refusal for case in cases)
+        names += ["right_refusals"] * any(case.expects_refusal for case in cases)
+    if any(_may_cite(reply) for result in run.results if (reply := result.reply)):
+        names.append("citation_rate")
+    return names
+
+
+def _may_cite(reply: Reply) -> bool:
+    return reply.get("sources") is not None or ("§" in reply.text and bool(citations(reply)))
+
+
+def _replies(result: CaseResult) -> list[Reply]:
+    """The reply to the last turn in each trial that got so far."""
+    return [trial.turns[-1].reply for trial in result.trials if len(trial.turns) == len(result.case.turns)]
+
+
+@lru_cache(maxsize=4096)
+def _case_score(trials: tuple[float | Unscored, ...]) -> CaseScore:
+    scores: list[Score] = [each if isinstance(each, Unscored) else Scored(float(each)) for each in trials]
+    return combine({(trial, 0): score for trial, score in enumerate(scores or [_NO_REPLY])})

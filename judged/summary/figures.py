@@ -1,0 +1,69 @@
+"""Figures in words, spelled the same in every view."""
+
+from judged.records.usage import Usage
+from judged.stats.intervals import Interval
+from judged.stats.variance import Split
+from judged.summary.run import Condition, MetricSummary
+from judged.summary.variance import Agreement, Noise
+
+NOT_MEASURED = "not measured"
+
+
+def score(interval: Interval | None) -> str:
+    return f"{interval.value:.2f} [{interval.low:.2f}, {interval.high:.2f}]" if interval else "no score"
+
+
+def percent(share: float) -> str:
+    """Never rounded to 100% or 0% unless it is."""
+    if 0.995 <= share < 1:
+        return f"{min(share, 0.999):.1%}"
+    return f"{max(share, 0.001):.1%}" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+def rate(interval: Interval | None) -> str:
+    if interval is None:
+        return NOT_MEASURED
+    return f"{percent(interval.value)} [{percent(interval.low)}, {percent(interval.high)}]"
+
+
+def counts(metric: MetricSummary) -> str:
+    return ", ".join(f"{count} {state}" for state, count in metric.counts.items())
+
+
+def usage(used: Usage) -> str:
+    cost = "cost unknown" if used.cost is None else f"${used.cost:.4f}"
+    return f"{used.requests:,} requests, {used.prompt_tokens:,} + {used.completion_tokens:,} tokens, {cost}"
+
+
+def noise(measured: Noise) -> str:
+    if measured.deviation is None:
+        return measured.state
+    parts = [f"standard deviation {score(measured.deviation)} over {measured.deviation.n} repeated answers"]
+    if measured.claim_flips:
+        parts.append(f"{percent(measured.claim_flips.value)} of claims flip")
+    parts.append("alpha " + ("undefined" if measured.alpha is None else f"{measured.alpha:.2f}"))
+    return ", ".join(parts)
+
+
+def split(parts: Split, deterministic: bool) -> str:
+    def variance(value: float | None) -> str:
+        return NOT_MEASURED if value is None else f"{value:.4f}"
+
+    judge = "deterministic" if deterministic else variance(parts.judge)
+    return f"cases {variance(parts.case)}, target {variance(parts.target)}, judge {judge}"
+
+
+def agreement(pair: Agreement) -> str:
+    subject = f"{' and '.join(pair.judges)} on {pair.metric}"
+    if pair.mean_gap is None:
+        return f"{subject}: {NOT_MEASURED}, since no case has both scores"
+    alpha = "undefined" if pair.alpha is None else f"{pair.alpha:.2f}"
+    return f"{subject}: alpha {alpha}, {pair.mean_gap:.2f} apart on average over {pair.n} cases"
+
+
+def condition(asked: Condition) -> str:
+    subject = f"{asked.metric} of at least {asked.minimum:g}" + (f" by {asked.judge}" if asked.judge else "")
+    if asked.shown is None:
+        return f"{subject} was not shown: nothing was scored"
+    outcome = "holds" if asked.held else "was not shown"
+    return f"{subject} {outcome}: {asked.shown:.3f}, with errors and missing evidence as 0"

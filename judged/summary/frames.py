@@ -1,0 +1,71 @@
+"""A run as tidy rows: one for each case, each claim, or each repeat."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judged.records.scores import Scored
+from judged.summary.run import Summary
+
+Row = dict[str, Any]
+CLAIM_COLUMNS = ["case", "judge", "metric", "text", "start", "end", "verdict", "risk", "reason", "evidence"]
+REPEAT_COLUMNS = ["case", "trial", "judge", "metric", "repeat", "state", "value", "risk", "reason"]
+
+
+def case_rows(summary: Summary) -> Iterator[Row]:
+    """A panel's metrics are named `metric (judge)`, and metadata whose name is taken `metadata.NAME`."""
+    panel = len(summary.run.info.judges) > 1
+    for result in summary.run.results:
+        case = result.case
+        row: Row = {
+            "id": case.id,
+            "verdict": result.verdict,
+            "failures": "; ".join(f"{failure.gate}: {failure.message}" for failure in result.failures),
+            "question": case.question,
+            "answer": result.answer,
+            "contexts": list(result.attempt.contexts),
+            "reference": next(iter(case.references), None),
+            "group": case.group,
+            "tags": list(case.tags),
+            "latency_s": result.attempt.turns[-1].latency_s if result.attempt.turns else None,
+        }
+        for metric in summary.metrics + summary.computed:
+            score = metric.scores.get(case.id)
+            name = f"{metric.metric} ({metric.judge.name})" if panel and metric.judge else metric.metric
+            row[name] = score.value if score else None
+            row[f"{name}_state"] = score.state if score else "skipped"
+            if metric.metric == "faithfulness":
+                row[f"{name}_risk"] = score.risk if score else None
+        yield row | {f"metadata.{key}" if key in row else key: value for key, value in case.metadata.items()}
+
+
+def claim_rows(summary: Summary) -> Iterator[Row]:
+    contexts = {result.case.id: result.attempt.contexts for result in summary.run.results}
+    for metric in summary.metrics:
+        for case, score in metric.scores.items():
+            for claim in score.claims:
+                yield {
+                    "case": case,
+                    "judge": metric.judge.name if metric.judge else None,
+                    "metric": metric.metric,
+                    **{name: getattr(claim, name) for name in CLAIM_COLUMNS[3:-1]},
+                    "evidence": [
+                        contexts[case][span.context][span.start : span.end] for span in claim.evidence
+                    ],
+                }
+
+
+def repeat_rows(summary: Summary) -> Iterator[Row]:
+    order = {case: index for index, case in enumerate(summary.run.info.case_ids)}
+    for record in sorted(summary.run.scores, key=lambda r: (order[r.case], r.trial, r.judge, r.repeat)):
+        for metric, score in record.judgement.scores.items():
+            yield {
+                "case": record.case,
+                "trial": record.trial,
+                "judge": record.judge,
+                "metric": metric,
+                "repeat": record.repeat,
+                "state": score.state,
+                "value": score.value if isinstance(score, Scored) else None,
+                "risk": score.risk if isinstance(score, Scored) else None,
+                "reason": score.reason,
+            }

@@ -1,0 +1,25 @@
+"""A run as JUnit XML."""
+
+from judged.records.verdicts import CaseResult
+from judged.render.junit import Entry, Group, junit
+from judged.summary import figures
+from judged.summary.names import metric_labels, run_name
+from judged.summary.run import Summary
+
+
+def run_junit(summary: Summary) -> str:
+    info = summary.run.info
+    metrics = dict(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
+    facts = {"judging": "judging incomplete"} if summary.judging_incomplete else {}
+    facts |= {"run": info.id, "gates": summary.headline}
+    facts |= {label: f"{figures.score(each.mean)}; {figures.counts(each)}" for label, each in metrics.items()}
+
+    def entry(result: CaseResult) -> Entry:
+        properties: dict[str, str] = {"verdict": result.verdict}
+        for label, metric in metrics.items():
+            score = metric.scores[result.case.id]
+            properties[label] = score.state if score.value is None else f"{score.value:.4g}"
+        return Entry(result.case.id, properties, result)
+
+    pending = [Entry(id, {"verdict": "none"}, None, "left without a verdict") for id in summary.pending]
+    return junit([Group(run_name(info), info.started, facts, [*map(entry, summary.run.results), *pending])])

@@ -1,0 +1,168 @@
+"""The lists, objects and flags that people and libraries write into the cells of a table."""
+
+import ast
+import json
+import re
+import warnings
+from typing import Any
+
+from judged.tables.values import plain
+from judged.text.normalise import normalise
+
+_STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+_TOKEN = re.compile(
+    rf"\s*+(?:(?P<string>{_STRING})|np\.str_\((?P<wrapped>{_STRING})\)|(?P<mark>[][{{}}(),:])|(?P<word>[\w.+-]++))",
+    re.DOTALL,
+)
+_AS_JSON = {"(": "[", ")": "]", "True": "true", "False": "false", "None": "null", "nan": "null"}
+_DEEPEVAL_SOURCE = re.compile(r"\Adeepeval_source=.*?,deepeval_context=", re.DOTALL)
+_TEXT_KEYS = ("text", "content", "page_content", "pageContent", "passage", "chunk", "context")
+_FLAGS = dict.fromkeys(["true", "yes", "y", "1", "1.0", "x", "✓", "بله", "اری", "آری", "درست"], True)
+_FLAGS |= dict.fromkeys(["false", "no", "n", "0", "0.0", "خیر", "نه", "نادرست"], False)
+
+
+def is_empty(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
+
+
+def as_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if cell is None else getattr(cell, "typed", None) or json.dumps(cell, ensure_ascii=False)
+
+
+def as_data(cell: Any) -> Any:
+    """The list or object that a cell spells in JSON or as Python prints it; any other cell as it is."""
+    if not isinstance(cell, str) or (text := cell.strip())[:1] + text[-1:] not in ("[]", "{}", "()"):
+        return cell
+    for spell in (str, _python_to_json):
+        try:
+            return plain(json.loads(spell(text), strict=False))
+        except (ValueError, SyntaxError, RecursionError):
+            continue
+    return cell
+
+
+def _python_to_json(text: str) -> str:
+    """Token by token: numpy prints arrays without commas, and Python would glue their strings together."""
+    parts: list[str] = []
+    position = 0
+    while position < len(text):
+        token = _TOKEN.match(text, position)
+        if not token:
+            raise ValueError("not a Python literal")
+        position = token.end()
+        if string := token["string"] or token["wrapped"]:
+            part = json.dumps(_unquote(string))
+        else:
+            part = _AS_JSON.get(token[0].strip(), token[0].strip())
+        if part != ",":
+            if parts and parts[-1] not in ("[", "{", ":") and part not in ("]", "}", ":"):
+                # Strings that touch are one text with a stray quote in it, not two items.
+                if not token[0][0].isspace() and text[token.start() - 1] != ",":
+                    raise ValueError("not a Python literal")
+                parts.append(",")
+            parts.append(part)
+    return "".join(parts)
+
+
+def _unquote(string: str) -> str:
+    if "\\" not in string:
+        return string[1:-1]
+    with warnings.catch_warnings(action="ignore"):  # about unknown escapes, which stay as typed
+        return str(ast.literal_eval(string.replace("\n", "\\n").replace("\0", "\\0")))
+
+
+def as_list(cell: Any) -> list[Any] | None:
+    """The items, if the cell is a list or spells one. Citation marks such as `[1]` are text."""
+    if isinstance(cell, list):
+        return cell
+    items = as_data(cell)
+    if isinstance(items, list) and not any(isinstance(item, int | float) for item in items):
+        return items
+    return None
+
+
+def as_passages(cell: Any, pipes: bool) -> list[str]:
+    """Contexts. Only deepeval's columns are cut at `|`: elsewhere it may belong to a Markdown table."""
+    items = as_list(cell)
+    if items is None:
+        items = cell.split("|") if pipes and isinstance(cell, str) else [cell]
+    passages = [item if isinstance(item, str) else _passage(item) for item in items]
+    if pipes:
+        passages = [_DEEPEVAL_SOURCE.sub("", passage) for passage in passages]
+    return [passage for passage in passages if not is_empty(passage)]
+
+
+def _passage(item: Any) -> str:
+    if isinstance(item, list):
+        return "\n".join(map(_passage, item))
+    if isinstance(item, dict):
+        texts = [item[key] for key in _TEXT_KEYS if isinstance(item.get(key), str)]
+        if len(texts) == 1:
+            return "\n".join(filter(None, [as_text(item.get("title")), texts[0]]))
+    return as_text(item)
+
+
+def as_references(cell: Any) -> str | list[str]:
+    if isinstance(cell, dict) and isinstance(cell.get("text"), list):  # SQuAD
+        cell = cell["text"]
+    items = as_list(cell)
+    return as_text(cell) if items is None else [as_text(item) for item in items if not is_empty(item)]
+
+
+def as_names(cell: Any) -> Any:
+    """Tags, tools or keys: a list, or names with commas, semicolons, pipes or line breaks between them."""
+    data = as_data(cell)
+    if not isinstance(data, str):
+        return data
+    return [name.strip() for name in re.split("[,،;؛|\n]", data.strip("[] ")) if name.strip()]
+
+
+def as_flag(cell: Any) -> Any:
+    """True or False; any other cell as it is, for the suite's validation to refuse."""
+    return _FLAGS.get(normalise(str(cell)), cell)
+
+
+def as_steps(cell: Any) -> Any:
+    """Tool calls as a trace has them, also from deepeval, LangChain or OpenAI, or from bare names."""
+    calls = (
+        as_names(cell) if isinstance(cell, str) and cell.lstrip()[:2] not in ("[{", '["') else as_data(cell)
+    )
+    calls = [calls] if isinstance(calls, dict) else calls
+    return [_step(call) for call in calls] if isinstance(calls, list) else cell
+
+
+def _step(call: Any) -> Any:
+    if isinstance(call, str):
+        return {"type": "tool_call", "name": call}
+    if not isinstance(call, dict) or str(call.get("type") or "function").lower() not in _CALL_TYPES:
+        return call
+    if isinstance(call.get("function"), dict):
+        call = call | call["function"]
+    arguments = _first(call, "arguments", "args", "input_parameters", "inputParameters", "input")
+    return {
+        "type": "tool_call",
+        "name": call.get("name"),
+        "arguments": as_data(arguments),
+        "result": _first(call, "result", "output"),
+    }
+
+
+_CALL_TYPES = ("tool_call", "function", "function_call", "tool_use", "mcp")
+
+
+def _first(record: dict[str, Any], *keys: str) -> Any:
+    return next((record[key] for key in keys if record.get(key) is not None), None)
+
+
+def as_messages(cell: Any) -> list[tuple[str, str]] | None:
+    """The role and text of each message, if the cell is a chat as OpenAI, ragas or deepeval write it."""
+    items = as_list(cell)
+    if not items or not all(isinstance(item, dict) and _first(item, "role", "type") for item in items):
+        return None
+    roles = [str(_first(item, "role", "type")).lower() for item in items]
+    return [
+        ({"human": "user", "ai": "assistant"}.get(role, role), _passage(item.get("content")))
+        for role, item in zip(roles, items, strict=True)
+    ]
