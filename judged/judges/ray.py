@@ -5,7 +5,9 @@ import logging
 import os
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,6 +20,7 @@ WORKER_CPUS = 4
 PATIENCE_S = 120
 """How long judging waits while no worker is running."""
 TRIES = 3
+_INSTALL = "pip install 'ray>=2.40,<2.62'"
 
 MakeJudge = Callable[[int], Judge]
 """Takes a number of threads. It is pickled and called once in each worker."""
@@ -49,6 +52,8 @@ class RayJudge:
         self.batch_size = model.batch_size
         self._deadline_s, self._calls_each = model.timeout_s, model.concurrency
         self._make = make
+        if address == "auto" and os.environ.get("RAY_ADDRESS") == "local":
+            address = "local"  # Ray would start a new instance, which needs the same precautions.
         self._ray = _import_ray(address)
         # A notebook may have joined a cluster already, and then goes on using it.
         self._joined = not self._ray.is_initialized()
@@ -151,13 +156,11 @@ def _import_ray(address: str) -> Any:
     try:
         import ray
     except ImportError as error:
-        raise InputError("--ray needs the extra 'ray': pip install 'ray>=2.40'") from error
+        raise InputError(f"--ray needs the extra 'ray': {_INSTALL}") from error
     return ray
 
 
 def _connect(ray: Any, address: str) -> None:
-    from unittest.mock import patch
-
     try:
         if address not in ("auto", "local"):
             head = urlsplit(address if "://" in address else f"//{address}")
@@ -165,9 +168,22 @@ def _connect(ray: Any, address: str) -> None:
                 raise ValueError("give HOST:PORT, ray://HOST:PORT, auto or local")
             # Ray itself keeps trying a dead address for many minutes.
             socket.create_connection((head.hostname, head.port), timeout=10).close()
-        # A new instance's API server asks the cloud metadata addresses where it runs, even with the
-        # dashboard and usage statistics off. Judging does not need that server.
-        with patch("ray._private.node.Node.start_api_server"):
+        with _without_api_server(ray) if address == "local" else nullcontext():
             ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise InputError(f"--ray {address}: the cluster cannot be reached: {error}") from error
+
+
+def _without_api_server(ray: Any) -> AbstractContextManager[object]:
+    """A new instance's API server asks cloud metadata addresses where it runs, and no setting stops it."""
+    from unittest.mock import patch
+
+    method = "ray._private.node.Node.start_api_server"
+    try:
+        resolve_name(method)
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"--ray local: Ray {ray.__version__} has no {method}, so it cannot be kept from contacting other "
+            f"hosts and was not started: {_INSTALL}, or give the address of a running cluster"
+        ) from error
+    return patch(method)

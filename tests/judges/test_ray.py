@@ -72,6 +72,15 @@ def test_a_local_instance(cli):
     assert case["scores"]["faithfulness"]["state"] == "abstained"
 
 
+@pytest.mark.parametrize("address", ["local", "auto"])
+def test_no_instance_starts_when_its_api_server_cannot_be_left_out(answers, monkeypatch, address):
+    monkeypatch.setenv("RAY_ADDRESS", "local")
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    monkeypatch.delattr("ray._private.node.Node.start_api_server")
+    with pytest.raises(judged.InputError, match=r"was not started: pip install 'ray>="):
+        judged.run(answers, ray=address)
+
+
 def test_a_dead_address_stops_the_run_before_it_starts(cli, answers):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
