@@ -1,10 +1,6 @@
-# /// script
-# requires-python = ">=3.11"
-# dependencies = ["gguf", "huggingface_hub", "ml_dtypes", "numpy", "safetensors"]
-# ///
 """Write a SmolLM2 instruct model as a Q8_0 GGUF file that llama-server can serve.
 
-uv run smollm_to_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct smol.gguf
+python scripts/smollm_to_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct smol.gguf
 """
 
 import json
@@ -63,10 +59,12 @@ def write_weights(out: gguf.GGUFWriter, folder: Path, config: dict) -> None:
                 out.add_tensor(name, gguf.quants.quantize(tensor, Q8), raw_dtype=Q8)
 
 
-def main(model: str, target: str) -> None:
-    folder = Path(snapshot_download(model))
+def main(model: str, target: Path) -> None:
+    folder = Path(snapshot_download(model, allow_patterns=["*.json", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_text())
-    out = gguf.GGUFWriter(target, "llama")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_suffix(".draft")
+    out = gguf.GGUFWriter(draft, "llama")
     write_shape(out, config)
     write_tokenizer(out, folder, config)
     write_weights(out, folder, config)
@@ -74,7 +72,8 @@ def main(model: str, target: str) -> None:
     out.write_kv_data_to_file()
     out.write_tensors_to_file()
     out.close()
+    draft.replace(target)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1], Path(sys.argv[2]))

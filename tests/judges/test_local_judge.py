@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -271,7 +270,6 @@ def test_without_a_model_the_verdicts_stand_and_the_scores_say_why(cli, answers,
     assert len(hub.paths) == len(set(hub.paths)) == 2
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends SIGTERM")
 def test_ctrl_c_ends_a_download_that_hangs(answers, hub):
     hub.use(empty=True)
     hub.answering.clear()

@@ -1,18 +1,52 @@
 """A real llama-server as the target and as the judge. Its tiny model proves the protocol, not the judging."""
 
-import os
+import socket
+import subprocess
+import sys
+import time
 from pathlib import Path
 
+import httpx2
 import pytest
+from conftest import ROOT
 from llm_runs import run, write_suite
+from programs import CACHE, program
 
-URL = os.environ.get("JUDGED_TEST_LLAMA_URL")
+
+def small_model():
+    model = CACHE / "smol.gguf"
+    if not model.exists():
+        script = ROOT / "scripts/smollm_to_gguf.py"
+        subprocess.run([sys.executable, script, "HuggingFaceTB/SmolLM2-135M-Instruct", model], check=True)
+    return model
 
 
-@pytest.mark.skipif(not URL, reason="JUDGED_TEST_LLAMA_URL does not name a llama-server; .ci/run starts one")
-def test_llama_server_answers_and_judges():
+def is_ready(address):
+    try:
+        return httpx2.get(f"{address}/health", trust_env=False).is_success
+    except httpx2.TransportError:
+        return False
+
+
+@pytest.fixture
+def url():
+    command = [program("llama-server"), "-m", small_model(), "-c", "4096", "--threads", "1", "--offline"]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 120
+    with subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)]) as server:
+        try:
+            while not is_ready(address):
+                assert server.poll() is None and time.monotonic() < deadline, "llama-server did not start"
+                time.sleep(0.2)
+            yield f"{address}/v1"
+        finally:
+            server.kill()
+
+
+def test_llama_server_answers_and_judges(url):
     Path("prompt.md").write_text("{{ contexts }}\n\nAnswer in one sentence: {{ question }}")
-    target = {"prompt": "prompt.md", "model": "smol", "base_url": URL, "temperature": 0, "max_tokens": 20}
+    target = {"prompt": "prompt.md", "model": "smol", "base_url": url, "temperature": 0, "max_tokens": 20}
     cases = [
         {
             "question": f"On which day does the {club} meet?",
@@ -21,7 +55,7 @@ def test_llama_server_answers_and_judges():
         }
         for club, day in [("AI Club", "Thursday"), ("choir", "Monday"), ("chess team", "Friday")]
     ]
-    outcome = run(write_suite(cases=cases, spec="openai:smol", target=target, base_url=URL, max_tokens=80))
+    outcome = run(write_suite(cases=cases, spec="openai:smol", target=target, base_url=url, max_tokens=80))
     assert all(result.reply.usage.completion_tokens > 0 for result in outcome.results)
     # What so small a model writes differs between processors, and it may ramble or cite nothing.
     assert {"scored", "abstained"} & set(outcome.states())

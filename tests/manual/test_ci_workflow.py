@@ -7,9 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import yaml
 from conftest import ROOT
+from programs import program
 
 import judged
 
@@ -17,9 +17,8 @@ PAGE = (ROOT / "docs/ci.md").read_text("utf-8")
 WORKFLOW = re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_actionlint_accepts_it():
-    done = subprocess.run(["actionlint", "-"], input=WORKFLOW, capture_output=True, text=True)
+    done = subprocess.run([program("actionlint"), "-"], input=WORKFLOW, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -38,7 +37,6 @@ def night():
     return failed, Path("summary.md").read_text("utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the workflow runs on Linux")
 def test_the_second_night_finds_a_regression():
     suite, *_ = judged.init("evals")
     suite.write_text(suite.read_text() + "judge: none\n")
