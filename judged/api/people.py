@@ -8,10 +8,9 @@ from typing import Any
 
 from judged.api.report import report
 from judged.api.result import RunReference, run_of
-from judged.comparison.folder import DOCUMENT, is_comparison, read_folder
+from judged.comparison.folder import comparisons_of, is_comparison, read_folder
 from judged.records.errors import InputError
 from judged.records.runs import Run
-from judged.store.home import home
 from judged.store.run_folder import adapter
 
 
@@ -44,12 +43,7 @@ def comparison_at(reference: object) -> Path | None:
 def rewrite_reports(runs: Sequence[Run], comparisons: Sequence[Path] = ()) -> tuple[Path, ...]:
     """Those of the runs, and of their comparisons in the judged home, beside them, or here."""
     written = [report(run).parent for run in runs]
-    places = [home() / "comparisons", Path(), *(run.folder.parent for run in runs)] if len(runs) > 1 else []
-    nearby = [file.parent for place in places for file in place.glob(f"*/{DOCUMENT}")]
-    for folder in {each.resolve(): each for each in [*comparisons, *nearby]}.values():
-        # Another program's file, or a comparison whose runs are gone, has no report to bring up to date.
-        with suppress(InputError, OSError):
-            content = (folder / DOCUMENT).read_bytes()
-            if sum(run.info.id.encode() in content for run in runs) > 1:
-                written.append(report(folder).parent)
+    for folder in comparisons_of(runs, comparisons):
+        with suppress(InputError, OSError):  # another program's file, or a comparison whose runs are gone
+            written.append(report(folder).parent)
     return tuple(written)

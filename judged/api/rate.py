@@ -46,7 +46,7 @@ class RatingPage(Viewed):
         }
 
     def view(self) -> "RenderableType":
-        from judged.people.terminal import page_view
+        from judged.people.view import page_view
 
         return page_view(self.key, self.page, self.key_file, self.notes)
 

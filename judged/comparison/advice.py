@@ -38,7 +38,7 @@ def advise(
     against = []
     if gates.broke:
         broke = len(gates.broke)
-        against.append(f"{count(broke)} that passed in {a.name} now fail{'s' * (broke == 1)}")
+        against.append(f"{count(broke)} that passed in {a.name} now {'fails' if broke == 1 else 'fail'}")
     if worse := named("worse"):
         against.append(f"{are(worse)} worse")
     if against:
@@ -69,7 +69,8 @@ def _doubts_from_gates(a: Side, b: Side, pairing: Pairing, gates: GateComparison
     """What speaks against B although no case that passed in A fails."""
     if guarded := gates.broke_guard:
         named = [f"{', '.join(newly_failed_guards(p.a, p.b))} in {p.id}" for p in guarded[:NAMED]]
-        named += [f"a guard in {count(len(guarded) - NAMED, 'more case')}"] * (len(guarded) > NAMED)
+        if len(guarded) > NAMED:
+            named.append(f"a guard in {count(len(guarded) - NAMED, 'more case')}")
         yield f"{b.name} newly fails {listing(named)}, where {a.name} fails only other gates"
     if len(gates.still_failing) == len(pairing.pairs):
         yield f"{b.name} passes no case of the {len(pairing.pairs):,} paired"

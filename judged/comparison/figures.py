@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 
 from judged.comparison.records import (
-    Candidate,
     Comparison,
     Dropout,
     GateComparison,
     MetricComparison,
     PassRates,
     Resource,
-    TagComparison,
     WinRate,
 )
 from judged.summary.figures import percent
 
 _MISSING_IN = {"baseline": "in A", "candidate": "in B", "both": "in both"}
+
+
+def spaced(outcome: str) -> str:
+    return outcome.replace("_", " ")
 
 
 def changes(gates: GateComparison) -> str:
@@ -28,7 +30,7 @@ def against_baseline(comparison: Comparison) -> list[str]:
     """How each candidate fares against the BM25 baseline, when that is what it was run beside."""
     several = len(comparison.candidates) > 1
     return [
-        f"{each.side.name}: " * several + each.against_baseline.sentence
+        (f"{each.side.name}: " if several else "") + each.against_baseline.sentence
         for each in comparison.candidates
         if each.against_baseline
     ]
@@ -53,7 +55,7 @@ def difference(metric: MetricComparison) -> str:
 
 
 def dropout(lost: Dropout) -> str:
-    counted = ", counted as 0 for the lower bound" * lost.counted_as_zero
+    counted = ", counted as 0 for the lower bound" if lost.counted_as_zero else ""
     return f"{lost.count:,} unscored {_MISSING_IN[lost.missing_in]} ({lost.reason}){counted}"
 
 
@@ -67,24 +69,10 @@ def explanations(metrics: Sequence[MetricComparison]) -> dict[str, list[str]]:
     return sentences
 
 
-def unpaired(candidate: Candidate) -> dict[str, tuple[str, ...]]:
-    kinds = {"Added": candidate.added, "Removed": candidate.removed, "Edited": candidate.edited}
-    return {label: ids for label, ids in kinds.items() if ids}
-
-
-def worst_tags(candidate: Candidate) -> list[TagComparison]:
-    return sorted(candidate.tags, key=lambda tag: (tag.passed_b - tag.passed_a, sum(tag.deltas.values())))
-
-
 def amount(resource: Resource, value: float) -> str:
     if resource.unit == "s" and max(resource.a, resource.b) < 0.1:
         return f"{1000 * value:.1f} ms"
     return {"s": "{:.3f} s", "tokens": "{:,.0f}", "USD": "${:.5f}"}[resource.unit].format(value)
-
-
-def spent(resource: Resource) -> str:
-    change = "" if resource.ratio is None else f" ({resource.ratio - 1:+.0%})"
-    return f"{resource.label}: {amount(resource, resource.a)} → {amount(resource, resource.b)}{change}"
 
 
 def win_rate(won: WinRate) -> str:

@@ -1,8 +1,8 @@
 """A comparison's folder: comparison.json, and the pairwise judge's replies."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,9 @@ from typing import Any
 from judged.comparison.calls import Preference, Stability
 from judged.config.secrets import mask_json
 from judged.records.errors import InputError
-from judged.store.home import make_home
+from judged.records.runs import Run
+from judged.store.atomic import write_whole
+from judged.store.home import home, make_home
 from judged.store.run_folder import INFO, adapter
 from judged.store.run_writer import check_unused, new_run_id
 
@@ -79,7 +81,7 @@ def add_preference(folder: Path, preference: Preference) -> None:
 
 def write_document(folder: Path, document: dict[str, Any]) -> None:
     text = mask_json(json.dumps(document, ensure_ascii=False, indent=2, allow_nan=False))
-    (folder / DOCUMENT).write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
+    write_whole(folder / DOCUMENT, [f"{text}\n".encode(errors="backslashreplace")])
 
 
 @contextmanager
@@ -96,3 +98,14 @@ def read_folder(folder: Path) -> tuple[Stored, list[Preference]]:
         lines = log.read_bytes().splitlines() if log.exists() else []
         stored = adapter(Stored).validate_json((folder / DOCUMENT).read_bytes())
         return stored, [adapter(Preference).validate_json(line) for line in lines]
+
+
+def comparisons_of(runs: Sequence[Run], known: Sequence[Path]) -> Iterator[Path]:
+    """Those that name two of the runs: among the `known`, in the judged home, beside the runs, or here."""
+    places = [home() / "comparisons", Path(), *(run.folder.parent for run in runs)] if len(runs) > 1 else []
+    nearby = [file.parent for place in places for file in place.glob(f"*/{DOCUMENT}")]
+    for folder in {each.resolve(): each for each in [*known, *nearby]}.values():
+        with suppress(OSError):
+            content = (folder / DOCUMENT).read_bytes()
+            if sum(run.info.id.encode() in content for run in runs) > 1:
+                yield folder

@@ -20,5 +20,5 @@ def _entry(pair: CasePair) -> Entry:
     properties = {"verdict.a": pair.a.verdict, "verdict.b": pair.b.verdict} | {
         f"{name}.delta": f"{delta:.3f}" for name, delta in pair.deltas.items()
     }
-    both = "fails in both runs" + ", and newly on a guard" * (pair.change == "broke_guard")
+    both = "fails in both runs" + (", and newly on a guard" if pair.change == "broke_guard" else "")
     return Entry(pair.id, properties, pair.b, "" if pair.a.passed or pair.b.passed else both)

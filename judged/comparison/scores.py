@@ -3,20 +3,15 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from judged.grounding.citations import refuses
 from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Scored
-from judged.records.verdicts import CaseResult
 from judged.summary.case_scores import CaseScore, case_scores
-from judged.summary.computed import MEASURES, computed_scores
+from judged.summary.computed import ANSWER_RATE as ANSWER_RATE
+from judged.summary.computed import MEASURES, SEE_REFUSALS, answer_shares, computed_scores
 
-ANSWER_RATE = "answer_rate"
 FULLY_SUPPORTED = "fully_supported"
 
 Scores = dict[str, CaseScore]
-
-_ABSTAIN_ON_REFUSALS = ("faithfulness", "relevancy")
-_SHARES = {share: CaseScore("scored", share) for share in (0.0, 1.0)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +52,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
                 continue
             scores = [case_scores(run, judge.name, name) for run in (a, b)]
             metric = Metric(name, scores[0], scores[1], judge, judge.accuracy.get(name, ""))
-            if name in _ABSTAIN_ON_REFUSALS:
+            if name in SEE_REFUSALS:
                 watching.append(metric)
             for each in _with_derived([name]):
                 full_name = f"{each}@{judge.name}"
@@ -124,24 +119,4 @@ def _computed(a: Run, b: Run, wanted: Collection[str]) -> list[Metric]:
 
 
 def _answered(run: Run, judged: list[Scores]) -> Scores:
-    """The share of each case's trials that got an answer, for the cases that should get one."""
-    shares = {
-        result.case.id: _share_answered(result, [scores[result.case.id] for scores in judged])
-        for result in run.results
-        if not result.case.expects_refusal
-    }
-    return {case: _SHARES.get(share) or CaseScore("scored", share) for case, share in shares.items()}
-
-
-def _share_answered(result: CaseResult, scores: list[CaseScore]) -> float:
-    """A judge knows a refusal in any language, so the words decide only where no judge has spoken."""
-    if len(result.attempts) == 1 and scores and scores[0].state == "scored":
-        return 1.0
-    trials = result.trials
-    for score in scores:
-        if len(score.trials) == len(trials):
-            states = [{repeat.state for repeat in trial} for trial in score.trials]
-            if all("scored" in trial or "abstained" in trial for trial in states):
-                return sum("scored" in trial for trial in states) / len(trials)
-    replies = [trial.turns[-1].reply for trial in trials if len(trial.turns) == len(result.case.turns)]
-    return sum(bool(reply.text.strip()) and not refuses(reply) for reply in replies) / len(trials)
+    return {case: score for case, score in answer_shares(run, judged).items() if score.state == "scored"}

@@ -8,6 +8,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from judged.config.secrets import mask
+from judged.text.wording import cut
 
 # Control characters, and the overrides that would turn the rest of a line around.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,8 +21,7 @@ def safe(text: str) -> str:
 def plain(text: str, style: str = "", limit: int | None = None) -> Text:
     """Text to show as it is. With a limit it is also put on one line."""
     if limit:
-        text = " ".join(mask(text)[: limit * 4].split())
-        text = text if len(text) <= limit else text[: limit - 1] + "…"
+        text = cut(" ".join(mask(text)[: limit * 4].split()), limit)
     return Text(safe(text), style=style)
 
 

@@ -1,16 +1,17 @@
 """JUnit XML, in which only a structural FAIL is a failure. Scores are properties."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from judged.records.verdicts import CaseResult
+from judged.text.wording import cut
 
-# XML 1.0 cannot hold most control characters, not even as references, and folds white space in an attribute.
-_SPECIAL = re.compile('[&<>"\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]')
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {c: f"&#{ord(c)};" for c in "\t\n\r"}
+# XML 1.0 cannot hold most control characters, not even as references. ElementTree lets them through.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _EXCERPT = 2000
 
 
@@ -30,64 +31,55 @@ class Group(NamedTuple):
 
 
 def junit(groups: Sequence[Group]) -> str:
-    totals = _totals([entry for group in groups for entry in group.entries])
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<testsuites name="judged" {totals}>']
-    for group in groups:
-        lines += _group(group, totals if len(groups) == 1 else _totals(group.entries))
-    return "\n".join([*lines, "</testsuites>\n"])
+    root = Element("testsuites", name="judged")
+    root.extend(map(_suite, groups))
+    for name in ("tests", "failures", "errors", "skipped"):
+        root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
+    root.set("time", f"{sum(float(suite.attrib['time']) for suite in root):.3f}")
+    root.text = "\n"
+    xml = _FORBIDDEN.sub(lambda match: ascii(match[0])[1:-1], tostring(root, encoding="unicode"))
+    # A reader would turn a bare carriage return into a line feed.
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml.replace("\r", "&#13;") + "\n"
 
 
-def _group(group: Group, totals: str) -> Iterator[str]:
-    name = _escape(group.name)
-    yield f'<testsuite name="{name}" {totals} timestamp="{group.started.isoformat(timespec="seconds")}">'
-    yield _properties(group.properties)
+def _suite(group: Group) -> Element:
+    suite = Element("testsuite", name=group.name)
+    suite.append(_properties(tuple(group.properties.items())))
+    failures, skipped, seconds = 0, 0, 0.0
     for entry in group.entries:
-        yield (
-            f'<testcase classname="{name}" name="{_escape(entry.id)}" time="{_seconds(entry.result):.3f}">'
-            f"{_properties(entry.properties)}{_outcome(entry)}</testcase>"
-        )
-    yield "</testsuite>"
-
-
-def _totals(entries: Sequence[Entry]) -> str:
-    skipped = sum([bool(entry.skipped) for entry in entries])
-    failures = sum([not entry.result.passed for entry in entries if entry.result and not entry.skipped])
-    seconds = sum([_seconds(entry.result) for entry in entries])
-    return f'tests="{len(entries)}" failures="{failures}" errors="0" skipped="{skipped}" time="{seconds:.3f}"'
-
-
-def _properties(properties: Mapping[str, str]) -> str:
-    return f"<properties>{''.join(map(_property, properties.items()))}</properties>"
+        result = entry.result
+        took = sum([turn.latency_s or 0 for each in result.attempts for turn in each.turns]) if result else 0
+        seconds += took
+        case = SubElement(suite, "testcase", classname=group.name, name=entry.id, time=f"{took:.3f}")
+        case.tail = "\n"
+        case.append(_properties(tuple(entry.properties.items())))
+        if entry.skipped or not result:
+            skipped += 1
+            SubElement(case, "skipped", message=entry.skipped)
+        elif result.verdict != "PASS":
+            failures += not result.passed
+            case.append(_outcome(result))
+    totals = {"tests": len(group.entries), "failures": failures, "errors": 0, "skipped": skipped}
+    suite.attrib |= {name: str(total) for name, total in totals.items()}
+    suite.attrib |= {"time": f"{seconds:.3f}", "timestamp": group.started.isoformat(timespec="seconds")}
+    return suite
 
 
 @lru_cache(maxsize=4096)
-def _property(named: tuple[str, str]) -> str:
-    return '<property name="{}" value="{}"/>'.format(*map(_escape, named))
+def _properties(named: tuple[tuple[str, str], ...]) -> Element:
+    """An element does not know its parent, so cases that scored alike can share one."""
+    properties = Element("properties")
+    properties.extend([Element("property", name=name, value=value) for name, value in named])
+    return properties
 
 
-def _seconds(result: CaseResult | None) -> float:
-    return sum([turn.latency_s or 0 for each in result.attempts for turn in each.turns]) if result else 0
-
-
-def _outcome(entry: Entry) -> str:
-    result = entry.result
-    if entry.skipped or not result:
-        return f'<skipped message="{_escape(entry.skipped)}"/>'
-    if result.verdict == "PASS":
-        return ""
-    failures = [f"{failure.gate}: {failure.message[:_EXCERPT]}" for failure in result.failures]
+def _outcome(result: CaseResult) -> Element:
+    failures = [f"{failure.gate}: {cut(failure.message, _EXCERPT)}" for failure in result.failures]
     if result.verdict == "FLAKY":
-        return f"<system-out>{_lines('FLAKY: passed only on the retry', *failures)}</system-out>"
-    said = f"Question: {result.case.question[:_EXCERPT]}", f"Answer: {result.answer[:_EXCERPT]}"
-    return (
-        f'<failure type="{_escape(result.failures[0].gate)}" message="{_escape("; ".join(failures))}">'
-        f"{_lines(*failures, *said)}</failure>"
-    )
-
-
-def _lines(*lines: str) -> str:
-    return "\n".join(map(_escape, lines))
-
-
-def _escape(text: str) -> str:
-    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or ascii(match[0])[1:-1], text)
+        outcome, lines = Element("system-out"), ["FLAKY: passed only on the retry", *failures]
+    else:
+        outcome = Element("failure", type=result.failures[0].gate, message="; ".join(failures))
+        question, answer = cut(result.case.question, _EXCERPT), cut(result.answer, _EXCERPT)
+        lines = [*failures, f"Question: {question}", f"Answer: {answer}"]
+    outcome.text = "\n".join(lines)
+    return outcome

@@ -7,14 +7,16 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from itertools import accumulate, groupby
-from types import ModuleType
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
+from judged.config.secrets import mask
+from judged.render.blocks import filled, first_of, spans
 from judged.text.language import is_persian
+from judged.text.wording import count, cut
 
 _POLICY = (
     "default-src 'none'; script-src 'sha256-{script}'; style-src 'unsafe-inline'; img-src data:; "
@@ -31,7 +33,7 @@ def quotes_isolated(message: str) -> str:
 
 
 @cache
-def _templates(package: str, **shared: ModuleType) -> Environment:
+def _templates(package: str) -> Environment:
     templates = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("judged.render")]),
         autoescape=True,
@@ -39,7 +41,10 @@ def _templates(package: str, **shared: ModuleType) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(shared)
+    templates.globals.update(count=count, spans=spans, filled=filled, first_of=first_of)
+    templates.tests["a"] = lambda block, kind: type(block).__name__ == kind
+    templates.filters["cut"] = lambda text, limit: cut(mask(text), limit)
+    templates.filters["thousands"] = "{:,}".format
     templates.filters["quotes_isolated"] = quotes_isolated
     templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"
     return templates
@@ -52,7 +57,6 @@ def render_page(
     data: Any = None,
     *,
     served: bool = False,
-    shared: dict[str, ModuleType] | None = None,
     **context: Any,
 ) -> str:
     """Fill one of the package's templates, which extends page.html.
@@ -60,9 +64,11 @@ def render_page(
     The `.css` and `.js` assets follow base.css and dom.js, and the scripts share one scope, in which
     `pageData()` gives `data`. Only a page that is `served` may make requests, and only to its own server.
     """
-    names = ["base.css", "dom.js", *assets]
+    paths = [files("judged.render") / "assets" / name for name in ("base.css", "dom.js")]
+    paths += [files(package) / "assets" / name for name in assets]
     style, script = (
-        "\n".join(_asset(package, name) for name in names if name.endswith(end)) for end in (".css", ".js")
+        "\n".join(path.read_text(encoding="utf-8") for path in paths if path.name.endswith(end))
+        for end in (".css", ".js")
     )
     digest = b64encode(sha256(script.encode()).digest()).decode()
     page = {
@@ -71,7 +77,7 @@ def render_page(
         "script": Markup(script),
         "data": Markup(_embedded(to_json(data, inf_nan_mode="strings")).decode()),
     }
-    return _templates(package, **shared or {}).get_template(template).render(page=page, **context)
+    return _templates(package).get_template(template).render(page=page, **context)
 
 
 def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
@@ -91,8 +97,3 @@ def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
 def _embedded(json: bytes) -> bytes:
     """With no `<` in it, nothing can close its element or open a comment."""
     return json.replace(b"<", rb"\u003c")
-
-
-def _asset(package: str, name: str) -> str:
-    own = files(package) / "assets" / name
-    return (own if own.is_file() else files("judged.render") / "assets" / name).read_text(encoding="utf-8")

@@ -4,21 +4,23 @@ import heapq
 from collections.abc import Iterator
 from typing import Any
 
-from judged.comparison import figures as comparison_figures
+from judged.comparison import blocks
+from judged.comparison.figures import against_baseline
 from judged.comparison.records import Candidate, CasePair, Comparison
 from judged.config.secrets import mask
-from judged.people.section import People
+from judged.render.blocks import Panel
 from judged.render.pages import render_page, with_lines
-from judged.reports.page_cases import CaseLines, brief, excerpt, excerpt_length, failed_gates
+from judged.reports.page_cases import CaseLines, brief, excerpt_length, failed_gates
 from judged.reports.run_page import ASSETS
 from judged.summary import figures
 from judged.summary.tones import TONES
+from judged.text.wording import cut
 
 IN_FULL = 1000
 """The pairs that come with claims and contexts: those that changed most. The runs' own reports have all."""
 
 
-def comparison_page(comparison: Comparison, people: People | None) -> Iterator[bytes]:
+def comparison_page(comparison: Comparison, people: list[Panel]) -> Iterator[bytes]:
     full = CaseLines()
     length = excerpt_length(2 * sum(len(candidate.pairs) for candidate in comparison.candidates))
     in_full = IN_FULL // len(comparison.candidates)
@@ -26,7 +28,7 @@ def comparison_page(comparison: Comparison, people: People | None) -> Iterator[b
         "baseline": {"name": comparison.baseline.name, "gated": comparison.baseline.info.gated},
         "candidates": [_candidate(candidate, full, in_full, length) for candidate in comparison.candidates],
         "preferences": [
-            (each.case, each.first, each.second, each.pick, excerpt(mask(each.reason), length))
+            (each.case, each.first, each.second, each.pick, cut(mask(each.reason), length))
             for each in comparison.preferences
         ],
         "deciding": comparison.names.index(comparison.deciding.side.name) - 1,
@@ -37,10 +39,11 @@ def comparison_page(comparison: Comparison, people: People | None) -> Iterator[b
         "comparison.html",
         [*ASSETS, "comparison.css", "comparison.js"],
         data,
-        shared={"figures": figures},
+        figures=figures,
         comparison=comparison,
         command=mask(comparison.command),
-        words=comparison_figures,
+        view=blocks,
+        against_baseline=against_baseline(comparison),
         tones=TONES,
         people=people,
     )
@@ -60,13 +63,13 @@ def _candidate(candidate: Candidate, full: CaseLines, in_full: int, length: int)
     rows = [
         (
             pair.id,
-            excerpt(pair.a.case.question, length),
+            cut(pair.a.case.question, length),
             pair.a.case.tags,
             pair.change,
             pair.stability,
             pair.drop,
             (pair.a.verdict, pair.b.verdict),
-            (excerpt(pair.a.answer, length), excerpt(pair.b.answer, length)),
+            (cut(pair.a.answer, length), cut(pair.b.answer, length)),
             (failed_gates(pair.a), failed_gates(pair.b)),
             {name: (brief(a), brief(b), pair.deltas.get(name)) for name, (a, b) in pair.scores.items()},
             chosen.get(pair.id, (None, None)),

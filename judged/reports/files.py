@@ -1,20 +1,21 @@
 """Writing report.html, report.md and junit.xml into the folder of a run or a comparison."""
 
-import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judged.config.secrets import mask
-from judged.people.section import people_markdown, people_section
+from judged.people.stored import stored_people
 from judged.records.errors import InputError
+from judged.render import markdown
+from judged.render.blocks import Command, Headline, Line, Panel, Span
 from judged.reports.run_page import run_page
+from judged.store.atomic import write_whole
 from judged.store.run_folder import adapter
+from judged.summary.blocks import Accuracies, run_blocks
 from judged.summary.junit import run_junit
-from judged.summary.markdown import run_markdown
 from judged.summary.run import Summary
-from judged.trends.trend import POINT, Point, point_of
+from judged.trends.trend import POINT, Point, point_of, trend
 
 if TYPE_CHECKING:
     from judged.comparison.records import Comparison
@@ -23,26 +24,39 @@ HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
 
 
 def write_run_reports(summary: Summary) -> None:
-    folder = summary.run.folder
-    people = people_section([folder])
+    folder, info = summary.run.folder, summary.run.info
+    people, accuracies = _people([folder])
+    commit = (", commit ", Span(info.git_commit, "name")) if info.git_commit else ()
+    origin = Line(("Run ", Span(info.id, "name"), *commit, f", judged {info.version}."))
+    blocks = [*run_blocks(summary, accuracies), *people, origin, Command(info.command or "")]
     _write(folder / JUNIT, _encoded(run_junit(summary)))
-    _write(folder / MARKDOWN, _encoded(run_markdown(summary, people_markdown(people))))
-    _write(folder / HTML, run_page(summary, people))
+    _write(folder / MARKDOWN, _encoded(markdown.draw(blocks)))
+    _write(folder / HTML, run_page(summary, trend(summary), people, accuracies))
     _write(folder / POINT, [adapter(Point).dump_json(point_of(summary))])
 
 
 def write_comparison_reports(comparison: "Comparison", folder: Path) -> None:
     # These bring in SciPy, which a run without scores does not need.
+    from judged.comparison.blocks import comparison_blocks
+    from judged.comparison.figures import against_baseline
     from judged.comparison.junit import comparison_junit
-    from judged.comparison.markdown import comparison_markdown
     from judged.reports.comparison_page import comparison_page
 
-    people = people_section(
-        [comparison.baseline.folder, *(each.side.folder for each in comparison.candidates)]
-    )
+    people, _ = _people([comparison.baseline.folder, *(each.side.folder for each in comparison.candidates)])
+    blocks = [*map(Headline, against_baseline(comparison)), *comparison_blocks(comparison), *people]
     _write(folder / JUNIT, _encoded(comparison_junit(comparison)))
-    _write(folder / MARKDOWN, _encoded(comparison_markdown(comparison, people_markdown(people))))
+    _write(folder / MARKDOWN, _encoded(markdown.draw([*blocks, Command(comparison.command)])))
     _write(folder / HTML, comparison_page(comparison, people))
+
+
+def _people(folders: Sequence[Path]) -> tuple[list[Panel], Accuracies]:
+    if not (people := stored_people(folders)):
+        return [], {}
+    from judged.people.calibration.blocks import calibration_panel, measured_accuracies
+    from judged.people.rating.blocks import ratings_panel
+
+    calibration = calibration_panel(people.judges, people.differences, people.notes, people.linked)
+    return [*map(ratings_panel, people.ratings), calibration], measured_accuracies(people.judges)
 
 
 def _encoded(text: str) -> list[bytes]:
@@ -50,17 +64,10 @@ def _encoded(text: str) -> list[bytes]:
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:
-    """All of it or none: an earlier report is never replaced by half of one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("wb") as file:
-            file.writelines(parts)
-        draft.replace(path)
+        write_whole(path, parts)
     except OSError as error:
         raise InputError(
             f"{path} cannot be written: {error.strerror}: the results are kept; "
             f"mend that, then run `judged report {path.parent}`"
         ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)

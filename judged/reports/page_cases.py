@@ -12,6 +12,7 @@ from judged.records.scores import Score, Scored
 from judged.records.verdicts import CaseResult, Failure
 from judged.render.pages import quotes_isolated
 from judged.summary.case_scores import CaseScore
+from judged.text.wording import cut
 
 ROW_TEXT = 16_000_000
 """Characters of the answers in all the rows together, which the search looks through."""
@@ -64,10 +65,6 @@ def excerpt_length(texts: int) -> int:
     return max(100, min(10_000, ROW_TEXT // max(texts, 1)))
 
 
-def excerpt(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}…"
-
-
 def brief(score: CaseScore | None) -> float | str | None:
     """Its value, or else its state."""
     if score is None:
@@ -78,7 +75,9 @@ def brief(score: CaseScore | None) -> float | str | None:
 def failed_gates(result: CaseResult) -> str:
     if result.verdict == "PASS":
         return ""
-    return "; ".join(f"{each.gate}: {quotes_isolated(each.message[:200])}" for each in result.failures[:5])
+    return "; ".join(
+        f"{each.gate}: {quotes_isolated(cut(each.message, 200))}" for each in result.failures[:5]
+    )
 
 
 def _failure(failure: Failure) -> tuple[Any, ...]:

@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from judged.people.section import People
 from judged.records.verdicts import CaseResult
+from judged.render.blocks import Panel
 from judged.render.pages import render_page, with_lines
-from judged.reports.page_cases import CaseLines, brief, excerpt, excerpt_length, failed_gates
-from judged.summary import distribution, figures
-from judged.summary.case_scores import FAILED_GATES, CaseScore
+from judged.reports.page_cases import CaseLines, brief, excerpt_length, failed_gates
+from judged.summary import blocks, distribution, figures
+from judged.summary.case_scores import CaseScore
 from judged.summary.names import metric_labels
 from judged.summary.run import Summary
 from judged.summary.tones import TONES, gates_tone
-from judged.trends.trend import trend
+from judged.text.wording import cut
+from judged.trends.trend import Series
 
 ASSETS = ["report.css", "charts.css", "cases.css", "people.css", "marks.js", "case.js", "cases.js"]
 _ORDER = {"FAIL": 0, "FLAKY": 1, "PASS": 2}
 
 
-def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
+def run_page(
+    summary: Summary, trend: list[Series], people: list[Panel], accuracies: blocks.Accuracies
+) -> Iterator[bytes]:
     results, metrics = summary.run.results, summary.metrics + summary.computed
     scores = [[metric.scores[result.case.id] for metric in metrics] for result in results]
     risks = [next((score.risk for score in own if score.risk is not None), None) for own in scores]
@@ -32,8 +35,8 @@ def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
             at,
             case.id,
             result.verdict,
-            excerpt(case.question, length),
-            excerpt(result.answer, length),
+            cut(case.question, length),
+            cut(result.answer, length),
             failed_gates(result),
             case.tags,
             case.regression,
@@ -57,15 +60,15 @@ def run_page(summary: Summary, people: People | None) -> Iterator[bytes]:
         "run.html",
         [*ASSETS, "run.js"],
         data,
-        shared={"figures": figures},
+        figures=figures,
+        view=blocks,
+        panels={each.id or each.title: each for each in blocks.run_panels(summary, accuracies)},
         summary=summary,
         info=summary.run.info,
         tone=gates_tone(summary),
         tones=TONES,
-        broken=[results[at] for at in order[: summary.failed + summary.flaky]],
-        trend=trend(summary),
+        trend=trend,
         distribution=distribution,
-        FAILED_GATES=FAILED_GATES,
         people=people,
     )
     return with_lines(page, full.lines)

@@ -18,6 +18,7 @@ from judged.records.errors import InputError
 from judged.records.runs import Run, RunInfo
 from judged.records.scores import ScoreRecord
 from judged.records.verdicts import CaseResult
+from judged.store.atomic import write_whole
 from judged.store.home import home, make_home
 from judged.store.run_folder import INDEX, INFO, SCORES, VERDICTS, adapter, assemble, load_run, read_info
 
@@ -113,9 +114,7 @@ def _start(folder: Path, info: RunInfo) -> None:
 
 
 def _write_info(folder: Path, info: RunInfo) -> None:
-    draft = folder / f"{INFO}.draft"
-    draft.write_bytes(mask_json(adapter(RunInfo).dump_json(info, indent=2).decode()).encode())
-    draft.replace(folder / INFO)
+    write_whole(folder / INFO, [mask_json(adapter(RunInfo).dump_json(info, indent=2).decode()).encode()])
 
 
 def _from_home(folder: Path) -> str:

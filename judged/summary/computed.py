@@ -1,6 +1,6 @@
 """Metrics that are computed from references and citations, with no judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from judged.grounding.citations import citations, refuses
@@ -12,6 +12,12 @@ from judged.records.verdicts import CaseResult
 from judged.summary.case_scores import CaseScore, combine
 from judged.text.overlap import contains_reference, token_f1
 
+ANSWER_RATE = "answer_rate"
+SEE_REFUSALS = ("faithfulness", "relevancy")
+"""The judged metrics that abstain on a refusal."""
+
+Judged = Sequence[Mapping[str, CaseScore]]
+"""A run's scores on those metrics."""
 Measure = Callable[[Case, Reply, bool], float | Unscored]
 """Takes a case, its reply and whether that is a refusal."""
 
@@ -34,27 +40,61 @@ def _against_references(overlap: Callable[[str, tuple[str, ...]], float]) -> Mea
     return measure
 
 
+def _answers(case: Case, reply: Reply, refused: bool) -> float | Unscored:
+    return _UNANSWERABLE if case.expects_refusal else bool(reply.text.strip()) and not refused
+
+
 MEASURES: dict[str, Measure] = {
     "token_f1": _against_references(token_f1),
     "contains_reference": _against_references(contains_reference),
-    "answer_rate": lambda case, _, refused: _UNANSWERABLE if case.expects_refusal else not refused,
+    ANSWER_RATE: _answers,
     "right_refusals": lambda case, _, refused: refused if case.expects_refusal else _ANSWERABLE,
     "citation_rate": lambda _, reply, refused: _DECLINED if refused else bool(citations(reply)),
 }
 
 
-def computed_scores(run: Run, metrics: tuple[str, ...] | None = None) -> dict[str, dict[str, CaseScore]]:
+def computed_scores(
+    run: Run, metrics: tuple[str, ...] | None = None, judged: Judged = ()
+) -> dict[str, dict[str, CaseScore]]:
     """A score for every case, by metric and case id; by default for the metrics that apply to the run.
 
     A reply that failed its gates counts too: these cost nothing, and leaving it out would flatter the target.
     """
     scores: dict[str, dict[str, CaseScore]] = {name: {} for name in metrics or _applicable(run)}
-    for result in run.results if scores else ():
+    by_reply = {name: by_case for name, by_case in scores.items() if name != ANSWER_RATE}
+    for result in run.results if by_reply else ():
         case = result.case
         replies = [(reply, refuses(reply)) for reply in _replies(result)]
-        for name, by_case in scores.items():
+        for name, by_case in by_reply.items():
             by_case[case.id] = _case_score(tuple([MEASURES[name](case, *reply) for reply in replies]))
+    if ANSWER_RATE in scores:
+        scores[ANSWER_RATE] = answer_shares(run, judged)
     return scores
+
+
+def answer_shares(run: Run, judged: Judged) -> dict[str, CaseScore]:
+    """The answer rate is the mean of these: for each case that should get an answer, the trials that did."""
+    return {
+        result.case.id: _case_score((_answered(result, [scores[result.case.id] for scores in judged]),))
+        for result in run.results
+    }
+
+
+def _answered(result: CaseResult, scores: list[CaseScore]) -> float | Unscored:
+    """A judge knows a refusal in any language, so the words decide only where no judge has spoken."""
+    if result.case.expects_refusal:
+        return _UNANSWERABLE
+    if len(result.attempts) == 1 and scores and scores[0].state == "scored":
+        return 1.0
+    trials = result.trials
+    for score in scores:
+        if len(score.trials) == len(trials):
+            states = [{repeat.state for repeat in trial} for trial in score.trials]
+            if all("scored" in trial or "abstained" in trial for trial in states):
+                return sum("scored" in trial for trial in states) / len(trials)
+    return sum(_answers(result.case, reply, refuses(reply)) is True for reply in _replies(result)) / len(
+        trials
+    )
 
 
 def _applicable(run: Run) -> list[str]:
@@ -63,8 +103,10 @@ def _applicable(run: Run) -> list[str]:
     if any(case.references and not case.expects_refusal for case in cases):
         names += ["token_f1", "contains_reference"]
     if names or any(case.answerable is not None or "refuses" in case.expect for case in cases):
-        names += ["answer_rate"] * any(not case.expects_refusal for case in cases)
-        names += ["right_refusals"] * any(case.expects_refusal for case in cases)
+        if any(not case.expects_refusal for case in cases):
+            names.append(ANSWER_RATE)
+        if any(case.expects_refusal for case in cases):
+            names.append("right_refusals")
     if any(_may_cite(reply) for result in run.results if (reply := result.reply)):
         names.append("citation_rate")
     return names

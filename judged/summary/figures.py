@@ -67,3 +67,7 @@ def condition(asked: Condition) -> str:
         return f"{subject} was not shown: nothing was scored"
     outcome = "holds" if asked.held else "was not shown"
     return f"{subject} {outcome}: {asked.shown:.3f}, with errors and missing evidence as 0"
+
+
+def signed(interval: Interval) -> str:
+    return f"{interval.value:+.2f} [{interval.low:+.2f}, {interval.high:+.2f}]"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judged.records.scores import Scored
+from judged.summary.names import metric_labels
 from judged.summary.run import Summary
 
 Row = dict[str, Any]
@@ -13,7 +14,7 @@ REPEAT_COLUMNS = ["case", "trial", "judge", "metric", "repeat", "state", "value"
 
 def case_rows(summary: Summary) -> Iterator[Row]:
     """A panel's metrics are named `metric (judge)`, and metadata whose name is taken `metadata.NAME`."""
-    panel = len(summary.run.info.judges) > 1
+    metrics = list(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
     for result in summary.run.results:
         case = result.case
         row: Row = {
@@ -28,9 +29,8 @@ def case_rows(summary: Summary) -> Iterator[Row]:
             "tags": list(case.tags),
             "latency_s": result.attempt.turns[-1].latency_s if result.attempt.turns else None,
         }
-        for metric in summary.metrics + summary.computed:
+        for name, metric in metrics:
             score = metric.scores.get(case.id)
-            name = f"{metric.metric} ({metric.judge.name})" if panel and metric.judge else metric.metric
             row[name] = score.value if score else None
             row[f"{name}_state"] = score.state if score else "skipped"
             if metric.metric == "faithfulness":

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from judged.records.replies import Reply
@@ -13,7 +13,7 @@ from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
 from judged.summary.case_scores import NO_EVIDENCE, CaseScore, case_scores
-from judged.summary.computed import computed_scores
+from judged.summary.computed import ANSWER_RATE, SEE_REFUSALS, answer_shares, computed_scores
 from judged.summary.variance import Agreement, Noise, agreement, judge_noise
 from judged.text.wording import count
 
@@ -33,11 +33,11 @@ class MetricSummary:
     """The mean if every `error` were 0, and if every one were 1."""
     perfect: Interval | None
     """The share of scored answers with the value 1."""
-    answer_rate: Interval | None
-    """Scored, of the scored and the abstained."""
     causes: tuple[tuple[State, str, int], ...]
     """Why scores are `skipped` or `error`, the commonest first."""
     noise: Noise | None
+    answer_rate: Interval | None = None
+    """The run's, which stands beside every judged mean."""
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,14 @@ def summarise(run: Run) -> Summary:
         for judge in info.judges
         for metric in judge.metrics
     )
-    computed = tuple(
-        _metric(metric, None, scores, results) for metric, scores in computed_scores(run).items()
-    )
+    judged = [metric.scores for metric in metrics if metric.metric in SEE_REFUSALS]
+    unjudged = computed_scores(run, judged=judged)
+    computed = tuple(_metric(metric, None, scores, results) for metric, scores in unjudged.items())
+    if metrics:
+        answered = _metric(
+            ANSWER_RATE, None, unjudged.get(ANSWER_RATE) or answer_shares(run, judged), results
+        )
+        metrics = tuple(replace(metric, answer_rate=answered.mean) for metric in metrics)
     judge_usage: dict[str, Usage] = {}
     for record in run.scores:
         if record.judgement.usage:
@@ -153,7 +158,7 @@ def _metric(
         if score and score.value is not None:
             values.append(score.value)
             groups.append(result.case.group or (result.case.id,))
-    scored, errors, answers = len(values), states["error"], len(values) + states["abstained"]
+    scored, errors = len(values), states["error"]
     causes = Counter((s.state, s.reason) for s in scores.values() if s.state in ("skipped", "error"))
     return MetricSummary(
         metric=name,
@@ -165,7 +170,6 @@ def _metric(
         if errors and values
         else None,
         perfect=wilson(values.count(1), scored) if values else None,
-        answer_rate=wilson(scored, answers) if judge and answers else None,
         causes=tuple((state, reason, n) for (state, reason), n in causes.most_common()),
         noise=judge_noise(scores, judge.deterministic) if judge else None,
     )

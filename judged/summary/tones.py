@@ -1,8 +1,9 @@
 """Which outcomes the reports show as good, as bad and as open."""
 
+from judged.render.blocks import Tone
 from judged.summary.run import Summary
 
-TONES = {
+TONES: dict[str, Tone] = {
     **dict.fromkeys(["PASS", "ship", "held", "better", "no_worse", "fixed", "supported"], "good"),
     **dict.fromkeys(["FAIL", "do_not_ship", "regressed", "worse", "broke", "contradicted", "error"], "bad"),
     **dict.fromkeys(["FLAKY", "not_shown", "inconclusive", "turned_flaky", "unsupported"], "warn"),
@@ -11,7 +12,7 @@ TONES = {
 }
 
 
-def gates_tone(summary: Summary) -> str:
+def gates_tone(summary: Summary) -> Tone:
     if summary.failed:
         return "bad"
     if summary.pending or summary.flaky:

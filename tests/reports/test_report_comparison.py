@@ -66,7 +66,7 @@ def test_each_candidate_has_its_own_answers_and_a_rank(page, runs):
         options = {"pairwise": True, "judge": "openai:judge", "base_url": server.url}
         result = judged.compare(runs[0], twin, runs[1], **options)
     unwanted = open_report(page, result)
-    expect(page.locator("#ranking tr")).to_have_count(3)
+    expect(page.locator("#ranking tbody tr")).to_have_count(3)
     expect(page.get_by_text("B's win rate is 50%")).to_have_count(2)
     expect(page.locator(".pair").first).to_contain_text("broke")
     padded = page.locator(".pair", has_text="padded")

@@ -37,6 +37,9 @@ TRICKS = [
         "__x__",
         "~~x~~",
         "$x$",
+        "1 [2, 3]",
+        "(y)",
+        "-1",
     ],
 ]
 FOUND_BY_GITHUB = re.compile(r"@\w|#\d|GH-\d|://|www\.|:smile:")

@@ -70,7 +70,7 @@ def test_by_default_a_seeded_sample_is_judged_twice(count, repeated):
 def test_what_was_not_measured_is_not_zero():
     result = judged.run(rows(3), judge=FixedJudge(), repeats=1)
     assert result.summary.metrics[0].noise.deviation is None
-    assert "noise: not measured" in repr(result)
+    assert "Noise between repeats  faithfulness: not measured" in repr(result)
     assert "target not measured, judge not measured" in repr(result)
 
 

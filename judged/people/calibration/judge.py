@@ -14,6 +14,7 @@ from judged.records.verdicts import CaseResult
 from judged.stats import classification
 from judged.stats.classification import Accuracy
 from judged.stats.intervals import mean_interval
+from judged.text.wording import cut
 
 DISAGREEMENTS = 10
 QUOTED = 300
@@ -146,13 +147,9 @@ def _disagreements(rows: Sequence[Row]) -> tuple[Disagreement, ...]:
             row.result.case.id,
             row.point.score,
             row.people,
-            _quoted(row.result.case.question),
-            _quoted(row.result.answer),
+            cut(row.result.case.question, QUOTED),
+            cut(row.result.answer, QUOTED),
         )
         for row in heapq.nlargest(DISAGREEMENTS, rows, key=lambda row: abs(row.gap))
         if abs(row.gap) > 1e-9
     )
-
-
-def _quoted(text: str) -> str:
-    return text if len(text) <= QUOTED else text[: QUOTED - 1] + "…"

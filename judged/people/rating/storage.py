@@ -10,6 +10,7 @@ from judged.config.secrets import mask_json
 from judged.people.rating.records import FORMAT, PAGE_ID, Key, Ratings, System
 from judged.records.errors import InputError
 from judged.records.runs import Run
+from judged.store.atomic import write_whole
 from judged.store.home import home, make_home
 from judged.store.run_folder import INFO, adapter, newest_first, read_info, read_versioned
 
@@ -31,8 +32,13 @@ def write_page(out: Path | None, page: str, key: Key) -> Path:
     with writing(folder):
         write_record(make_home() / "pages" / key.page / KEY, key)
         write_record(folder / KEY, key)
-        (folder / PAGE).write_text(mask_json(page), encoding="utf-8", errors="replace")
+        write_whole(folder / PAGE, [mask_json(page).encode(errors="replace")])
     return folder
+
+
+def read_key(path: Path) -> Key:
+    """Given as the file, or as its folder."""
+    return read_record(path / KEY if path.is_dir() else path, Key)
 
 
 def find_key(page: str, near: Sequence[Path]) -> Key | None:
@@ -82,9 +88,7 @@ def stored_ratings(folder: Path) -> list[Ratings]:
 def write_record(path: Path, record: object) -> None:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".draft")
-        draft.write_bytes(mask_json(adapter(type(record)).dump_json(record, indent=1).decode()).encode())
-        draft.replace(path)
+        write_whole(path, [mask_json(adapter(type(record)).dump_json(record, indent=1).decode()).encode()])
 
 
 def read_record(path: Path, kind: type[Record]) -> Record:

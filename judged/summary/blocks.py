@@ -1,0 +1,227 @@
+"""A run's view. A panel that `run_panels` lists shows on the terminal, in Markdown and on the page."""
+
+from collections.abc import Iterator, Mapping
+
+from judged.records.scores import STATES, JudgeIdentity
+from judged.records.verdicts import CaseResult
+from judged.render.blocks import (
+    Block,
+    Column,
+    Entry,
+    Facts,
+    Headline,
+    Line,
+    Listing,
+    Panel,
+    Span,
+    Table,
+    Words,
+    more,
+    numbers,
+    remarks,
+)
+from judged.summary import figures
+from judged.summary.case_scores import FAILED_GATES
+from judged.summary.names import metric_labels, run_name
+from judged.summary.run import MetricSummary, Summary
+from judged.summary.tones import TONES, gates_tone
+from judged.text.wording import count, cut
+
+LISTED = 20
+"""The most failures, and the most flaky cases, that are spelled out."""
+
+Accuracies = Mapping[tuple[str, str], Words]
+"""By judge and metric: what people's labels of this very run showed."""
+
+
+def run_blocks(summary: Summary, accuracies: Accuracies) -> list[Block]:
+    info = summary.run.info
+    return [
+        *warnings(summary),
+        Headline(f"{run_name(info)}: {summary.headline}", gates_tone(summary)),
+        Line((f"{count(len(info.case_ids))}, target ", Span(info.target, "name")), style="muted"),
+        *run_panels(summary, accuracies),
+    ]
+
+
+def run_panels(summary: Summary, accuracies: Accuracies) -> list[Panel]:
+    return [
+        _gates(summary),
+        _scores(summary),
+        _trust(summary, accuracies),
+        _variance(summary),
+        _riskiest(summary),
+        _notes(summary),
+    ]
+
+
+def warnings(summary: Summary) -> Iterator[Line]:
+    if summary.judging_incomplete:
+        rest = ": the verdicts stand, and the same command with --resume scores what is missing."
+        yield Line((Span("judging incomplete", "strong"), rest), "warn", "notice")
+
+
+def case_name(id: str, **filters: object) -> Span:
+    return Span(id, "name", limit=100, link={"case": id, **filters})
+
+
+def failures(result: CaseResult) -> list[Words]:
+    return [
+        (
+            Span(each.gate, "name"),
+            f" (turn {each.turn}): " if each.turn else ": ",
+            Span(each.message, limit=500),
+        )
+        for each in result.failures
+    ]
+
+
+def unfinished(summary: Summary) -> Line:
+    return Line("Run the same command with --resume to finish." if summary.pending else "", style="muted")
+
+
+def _gates(summary: Summary) -> Panel:
+    results = summary.run.results
+    kinds = [[each for each in results if each.verdict == verdict] for verdict in ("FAIL", "FLAKY")]
+    kinds[0].sort(key=lambda result: not result.case.regression)
+    entries = [_broken(result) for kind in kinds for result in kind[:LISTED]]
+    blocks: list[Block] = [
+        Listing(["Verdict", "Case", "What failed"], entries),
+        Line(more(summary.failed + summary.flaky - len(entries)), style="muted"),
+    ]
+    if summary.pass_rate:
+        tally = Span(f"{summary.passed:,} PASS, {summary.flaky:,} FLAKY, {summary.failed:,} FAIL", "strong")
+        blocks.append(Line((tally, f"; pass rate {figures.rate(summary.pass_rate)}"), gates_tone(summary)))
+    unsteady = [
+        f"{result.case.id} {sum(trial.passed for trial in trials)}/{len(trials)}"
+        for result in (results if summary.run.info.trials > 1 else ())
+        if result.passed and not all(trial.passed for trial in result.trials) and (trials := result.trials)
+    ]
+    if unsteady:
+        blocks.append(Line(Span(f"not every trial passed: {', '.join(unsteady)}", limit=500), "warn"))
+    return Panel("Gates", [*blocks, unfinished(summary)], "decide the verdict", "gates")
+
+
+def _broken(result: CaseResult) -> Entry:
+    trials = result.trials
+    labels = remarks(
+        "regression" if result.case.regression else "",
+        "passed only on the retry" if result.verdict == "FLAKY" else "",
+        f"{sum(trial.passed for trial in trials)} of {len(trials)} trials passed" if len(trials) > 1 else "",
+    )
+    verdict = Span(result.verdict, "badge", TONES[result.verdict])
+    return Entry([verdict, (case_name(result.case.id), labels)], failures(result))
+
+
+def _scores(summary: Summary) -> Panel:
+    metrics = list(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
+    rows = [
+        [
+            label,
+            figures.score(metric.mean),
+            *(f"{cases:,}" for cases in metric.counts.values()),
+            figures.percent(metric.answer_rate.value) if metric.answer_rate else "",
+        ]
+        for label, metric in metrics
+    ]
+    counted = numbers(*(name.capitalize() for name in (*STATES, "answered")), whole=True)
+    lines = [
+        Line(f"{label}: {line.words}", line.tone, line.style)
+        for label, metric in metrics
+        for line in unscored(metric)
+    ]
+    blocks: list[Block] = [
+        Table(["Metric", Column("Mean", whole=True), *counted], rows),
+        *lines,
+        *conditions(summary),
+    ]
+    return Panel("Scores", blocks, "never change a verdict; 95% intervals in brackets", "scores", scored=True)
+
+
+def unscored(metric: MetricSummary) -> Iterator[Line]:
+    """Why answers have no score, and what that could do to the mean."""
+    for state, reason, cases in [cause for cause in metric.causes if cause[1] != FAILED_GATES][:3]:
+        said = f"{cases:,} {state}: {cut(reason, 400)}"
+        yield Line(said, "warn") if state == "error" else Line(said, style="muted")
+    if metric.with_errors:
+        low, high = metric.with_errors
+        yield Line(f"the errors could move the mean to between {low:.2f} and {high:.2f}")
+
+
+def conditions(summary: Summary) -> list[Line]:
+    return [
+        Line(figures.condition(each), "info" if each.held else "warn", "notice")
+        for each in summary.conditions
+    ]
+
+
+def _trust(summary: Summary, accuracies: Accuracies) -> Panel:
+    blocks: list[Block] = [
+        Panel(
+            f"{judge.name}: deterministic" if judge.deterministic else judge.name,
+            [Facts(list(_judge(summary, judge, accuracies)))],
+        )
+        for judge in summary.run.info.judges
+    ]
+    blocks.append(
+        Facts([("Agreement within the panel", figures.agreement(each)) for each in summary.agreements])
+    )
+    return Panel("How far to trust the judge", blocks, id="trust", scored=True)
+
+
+def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> Iterator[tuple[str, Words]]:
+    noises = {each.metric: each.noise for each in summary.metrics if each.judge == judge and each.noise}
+    if judge.deterministic:
+        yield "Noise between repeats", "none: the same answer always gets the same score"
+    for metric, noise in () if judge.deterministic else noises.items():
+        said: tuple[str | Span, ...] = (Span(metric, "strong"), f": {figures.noise(noise)}")
+        if noise.unstable:
+            cases = Span(count(len(noise.unstable), "unstable case"), link={"unstable": "on"})
+            said += ("; ", cases, Span(f": {', '.join(each.case for each in noise.unstable[:5])}", limit=300))
+        yield "Noise between repeats", said
+    for metric in noises:
+        stated = Span(metric, "strong"), f": {judge.accuracy.get(metric, figures.NOT_MEASURED)}"
+        yield "Measured accuracy", accuracies.get((judge.name, metric), stated)
+    if used := summary.judge_usage.get(judge.name):
+        yield "Used", figures.usage(used)
+
+
+def _variance(summary: Summary) -> Panel:
+    rows = [
+        (label, figures.split(metric.noise.split, judge.deterministic))
+        for label, metric in zip(metric_labels(summary), summary.metrics, strict=False)
+        if (judge := metric.judge) and metric.noise and metric.mean
+        if not judge.deterministic or summary.run.info.trials > 1
+    ]
+    hint = "a part that was not measured lies within the one before; --trials measures the target's"
+    aside = hint if summary.run.info.trials == 1 else ""
+    return Panel("Where the variance comes from", [Facts(rows)], aside, "variance", scored=True)
+
+
+def _riskiest(summary: Summary) -> Panel:
+    entries = [
+        Entry(
+            [
+                case_name(case, claim=claim.start),
+                "" if claim.risk is None else f"risk {claim.risk:.2f}",
+                Span(claim.text, "said", limit=240),
+            ],
+            [
+                (
+                    Span(claim.verdict, "badge", TONES[claim.verdict]),
+                    ": " if claim.reason else "",
+                    Span(claim.reason, "said", limit=240),
+                )
+            ],
+        )
+        for case, claim in summary.riskiest
+    ]
+    claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries)
+    return Panel("Riskiest claims", [claims], id="riskiest", scored=True)
+
+
+def _notes(summary: Summary) -> Panel:
+    used = f"The target used {figures.usage(summary.target_usage)}" if summary.target_usage else ""
+    return Panel(
+        "Notes", [Line(used), *(Line(Span(note, limit=400)) for note in summary.notes[:10])], id="notes"
+    )
