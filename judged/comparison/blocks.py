@@ -96,16 +96,15 @@ def _gates(candidate: Candidate, place: int) -> Panel:
         if len(pairs) > LISTED:
             rest = f"The report lists all {len(pairs):,} marked {figures.spaced(change)}."
             blocks.append(Line(Span(rest, link={"change": change, "candidate": place}), style="muted"))
-    for kind, ids in {
-        "Added": candidate.added,
-        "Removed": candidate.removed,
-        "Edited": candidate.edited,
-    }.items():
-        rest = f" and {len(ids) - LISTED:,} more, which comparison.json lists" if len(ids) > LISTED else ""
-        if ids:
-            named = Span(", ".join(ids[:LISTED]), "said", limit=500)
-            blocks.append(Line((f"{kind}, so not paired ({len(ids):,}): ", named, rest), style="muted"))
+    unpaired = {"Added": candidate.added, "Removed": candidate.removed, "Edited": candidate.edited}
+    blocks += [_unpaired(kind, ids) for kind, ids in unpaired.items() if ids]
     return Panel("Gates", blocks, "decide the verdict", f"gates-{place}")
+
+
+def _unpaired(kind: str, ids: tuple[str, ...]) -> Chart:
+    title = f"{kind}, so not paired: {count(len(ids))}"
+    first = Line((title, remarks(*ids[:LISTED], "…" if len(ids) > LISTED else "")))
+    return Chart("folded_ids", (title, ids), instead=[first])
 
 
 def _change(pair: CasePair, place: int) -> Entry:

@@ -44,7 +44,7 @@ def junit(groups: Sequence[Group]) -> str:
 
 def _suite(group: Group) -> Element:
     suite = Element("testsuite", name=group.name)
-    suite.append(_properties(tuple(group.properties.items())))
+    suite.append(_properties(group.properties))
     failures, skipped, seconds = 0, 0, 0.0
     for entry in group.entries:
         result = entry.result
@@ -52,7 +52,7 @@ def _suite(group: Group) -> Element:
         seconds += took
         case = SubElement(suite, "testcase", classname=group.name, name=entry.id, time=f"{took:.3f}")
         case.tail = "\n"
-        case.append(_properties(tuple(entry.properties.items())))
+        case.append(_properties(entry.properties))
         if entry.skipped or not result:
             skipped += 1
             SubElement(case, "skipped", message=entry.skipped)
@@ -65,12 +65,16 @@ def _suite(group: Group) -> Element:
     return suite
 
 
-@lru_cache(maxsize=4096)
-def _properties(named: tuple[tuple[str, str], ...]) -> Element:
-    """An element does not know its parent, so cases that scored alike can share one."""
+def _properties(named: Mapping[str, str]) -> Element:
     properties = Element("properties")
-    properties.extend([Element("property", name=name, value=value) for name, value in named])
+    properties.extend([_property(name, value) for name, value in named.items()])
     return properties
+
+
+@lru_cache(maxsize=16384)
+def _property(name: str, value: str) -> Element:
+    """An element does not know its parent, so cases that scored alike can share one."""
+    return Element("property", name=name, value=value)
 
 
 def _outcome(result: CaseResult) -> Element:

@@ -28,7 +28,7 @@ from judged.summary.tones import TONES, gates_tone
 from judged.text.wording import count, cut
 
 LISTED = 20
-"""The most failures, and the most flaky cases, that are spelled out."""
+"""The most failures, flaky cases and notes that are spelled out."""
 
 Accuracies = Mapping[tuple[str, str], Words]
 """By judge and metric: what people's labels of this very run showed."""
@@ -223,5 +223,5 @@ def _riskiest(summary: Summary) -> Panel:
 def _notes(summary: Summary) -> Panel:
     used = f"The target used {figures.usage(summary.target_usage)}" if summary.target_usage else ""
     return Panel(
-        "Notes", [Line(used), *(Line(Span(note, limit=400)) for note in summary.notes[:10])], id="notes"
+        "Notes", [Line(used), *(Line(Span(note, limit=400)) for note in summary.notes[:LISTED])], id="notes"
     )
