@@ -4,7 +4,8 @@ python benchmarks/baseline.py DATA_FOLDER [--sections 1000 100000]
 
 The data are SQuAD 2.0 (Rajpurkar et al. 2018) and PQuAD (Darvishi et al.), labelled by their crowd workers.
 Every second passage is indexed, without its title. The baseline was tuned on the questions about every second
-article ("tuning"), and the others ("held out") confirm it.
+article ("tuning"), and the others ("held out") confirm it. The small help centres in benchmarks/help_centres
+are parted in the same way.
 """
 
 import argparse
@@ -16,12 +17,16 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+import yaml
+
 from judged.grounding.answers import Baseline
 from judged.grounding.documents import documents_of, read_documents
 from judged.stats.intervals import wilson
+from judged.text.language import is_persian
 from judged.text.overlap import contains_reference, token_f1
 
 SETS = {"English": "squad2", "Persian": "pquad_fa"}
+ROOT = Path(__file__).parents[1]
 
 
 def rows(path: Path) -> list[dict]:
@@ -58,6 +63,23 @@ def accuracy(language: str, passages: list[dict], questions: list[dict]) -> None
                 f"| {share(found[half, 'contains'])} | {share(found[half, 'missing'])} "
                 f"| {fmean(found[half, 'unanswerable']):.1%} | {fmean(found[half, 'f1']):.2f} |"
             )
+
+
+def help_centres(half: str, strict: bool) -> None:
+    right, refused = defaultdict(list), defaultdict(list)
+    for centre in yaml.safe_load((ROOT / f"benchmarks/help_centres/{half}.yaml").read_bytes()):
+        documents = (
+            documents_of([centre["text"]]) if "text" in centre else read_documents(ROOT / centre["folder"])
+        )
+        baseline = Baseline(documents, strict)
+        language = "Persian" if is_persian(documents.sections[0].text) else "English"
+        for question, reference in centre["answerable"].items():
+            answer = baseline.answer(question)
+            right[language].append(bool(answer.section) and contains_reference(answer.answer, [reference]))
+        refused[language] += [not baseline.answer(question).section for question in centre["unanswerable"]]
+    setting = "strict" if strict else "default"
+    for language in right:
+        print(f"| {language} | {setting} | {half} | {share(right[language])} | {share(refused[language])} |")
 
 
 def speed(language: str, passages: list[dict], questions: list[dict], sections: int) -> None:
@@ -101,6 +123,10 @@ def main() -> None:
     )
     for language, (passages, questions) in sets.items():
         accuracy(language, passages, questions)
+    print("\n| language | setting | help centres | contains a reference | refused |\n|---|---|---|---|---|")
+    for half in ("tuning", "held_out"):
+        for strict in (False, True):
+            help_centres(half, strict)
 
 
 if __name__ == "__main__":

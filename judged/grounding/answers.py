@@ -1,33 +1,29 @@
 """Answers quoted from the documents, with no model."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
-from math import fsum, inf
-from typing import Literal, NamedTuple
+from math import inf
+from typing import Literal
 
 from judged.grounding.bm25 import Bm25
 from judged.grounding.documents import Documents, Section
-from judged.grounding.questions import asks_for_number, question_keys
+from judged.grounding.entries import Entry, entries
+from judged.grounding.questions import Question, plain_text, read_question, word_pairs
 from judged.text.language import is_persian
-from judged.text.sentences import sentence_spans
 from judged.text.words import index_words
 
 NOT_FOUND = "I could not find the answer in the documents."
 NOT_FOUND_IN_PERSIAN = "پاسخ این پرسش را در اسناد پیدا نکردم."
 
-STRICT_CONFIDENCE = 0.62
-"""Refuses four in five questions whose document is missing, on the tuning half of benchmarks/baseline.py."""
+CONFIDENCE, PERSIAN_CONFIDENCE = 0.67, 0.69
+"""They refuse four in five of the questions whose passage benchmarks/baseline.py leaves out."""
+STRICT_CONFIDENCE = 0.78
+"""It refuses nine in ten."""
 
 _RIVALS = 3
 _RIVAL_SHARE = 0.7
-"""A section within this share of the best score may still win, by holding the key words in one sentence."""
+"""An entry within this share of the best score may still win, by holding the key words closer together."""
 
-# A line break inside a wrapped paragraph, as against one before a list item or a new `Label: value` line.
-_WRAP = re.compile(
-    r"(?<![:\n])\n(?![ \t]*+(?:[-*+•>|#]|\d{1,3}[.)]\s|(?:[^\s:]{1,20} ){0,2}[^\s:]{1,20}:\s))"
-)
 _DIGIT = re.compile(r"\d")
 
 
@@ -46,83 +42,116 @@ class Answer:
         return [self.section.id] if self.section else []
 
 
-class _Split(NamedTuple):
-    heading: set[str]
-    sentences: list[str]
-    sentence_words: list[set[str]]
-    words: set[str]
+class _Split:
+    """An entry's sentences, indexed when a question first needs them."""
 
-    def densest(self, idf: dict[str, float]) -> float:
-        """The most weight that one sentence has, read under its heading."""
-        keys = idf.keys() - self.heading
-        return _weight(self.heading, idf) + max(_weight(words & keys, idf) for words in self.sentence_words)
+    def __init__(self, entry: Entry) -> None:
+        self.section, self.sentences = entry.section, entry.sentences()
+        self._title_keys = set(index_words(entry.titles))
+        self._places: dict[str, tuple[int, ...]] = {}
+        for place, sentence in enumerate(self.sentences):
+            for key in set(index_words(sentence)):
+                self._places[key] = (*self._places.get(key, ()), place)
+        self._plain = [plain_text(sentence) for sentence in self.sentences]
+        self._pairs = [word_pairs(plain) for plain in self._plain]
+        self._all_pairs = word_pairs(plain_text(entry.titles)).union(*self._pairs)
 
+    def evidence(self, question: Question, weights: dict[str, float]) -> float:
+        """The question's weight in one sentence, in two neighbours, and in word pairs that both have."""
+        titled, one, two = 0.0, [0.0] * len(self.sentences), [0.0] * (len(self.sentences) + 1)
+        for key, weight in weights.items():
+            if key in self._title_keys:
+                titled += weight
+            elif places := self._places.get(key):
+                for place in places:
+                    one[place] += weight
+                    two[place + 1] += weight
+                    if place - 1 not in places:
+                        two[place] += weight
+        phrasing = len(question.pairs & self._all_pairs) / (len(question.pairs) + 1)
+        return titled + (max(one) + max(two) + phrasing * sum(weights.values())) / 2
 
-def _weight(words: set[str], idf: dict[str, float]) -> float:
-    return fsum(map(idf.__getitem__, words.intersection(idf)))
+    def mentions(self, keys: set[str]) -> bool:
+        return any(key in self._places or key in self._title_keys for key in keys)
+
+    def has_in_one_sentence(self, keys: set[str]) -> bool:
+        places = (self._places.get(key, ()) for key in keys - self._title_keys)
+        return bool(set(range(len(self.sentences))).intersection(*places))
+
+    def quote(self, question: Question, idf: dict[str, float]) -> str:
+        """At most two sentences, in their order. One that only repeats the question is left out."""
+        chosen = range(len(self.sentences)) if len(self.sentences) <= 2 else self._best_two(question, idf)
+        return " ".join(self.sentences[at] for at in chosen if self._plain[at] not in question.plain)
+
+    def _best_two(self, question: Question, idf: dict[str, float]) -> list[int]:
+        """The best sentence and the one that adds most to it."""
+        scores = [len(question.pairs & pairs) / 4 for pairs in self._pairs]
+        if question.wants_number:
+            scores = [
+                score + bool(_DIGIT.search(text)) for score, text in zip(scores, self.sentences, strict=True)
+            ]
+        # A word that stands in every sentence says nothing about which one to quote.
+        matches = [
+            (places, idf[key] ** 0.5 / len(places)) for key in idf if (places := self._places.get(key))
+        ]
+        for places, weight in matches:
+            for place in places:
+                scores[place] += weight
+        first = scores.index(max(scores))
+        for places, weight in matches:
+            if first in places:
+                for place in places:
+                    scores[place] -= weight / 2
+        # A neighbour often holds what a pronoun stands for, and more often the next one.
+        for place, bonus in ((first + 1, 0.5), (first - 1, 0.25), (first, -inf)):
+            if 0 <= place < len(scores):
+                scores[place] += bonus
+        return sorted((first, scores.index(max(scores))))
 
 
 class Baseline:
     def __init__(self, documents: Documents, strict: bool = False) -> None:
         self._strict = strict
-        self._sections = [section for section in documents.sections if not section.tainted]
-        self._index = Bm25(index_words(section.with_heading) for section in self._sections)
+        self._entries = list(entries(documents.sections))
+        self._index = Bm25(index_words(f"{entry.titles}\n{entry.text}") for entry in self._entries)
         self._splits: dict[int, _Split] = {}
 
     def answer(self, question: str) -> Answer:
-        idf = {key: self._index.idf(key) for key in question_keys(question, self._index)}
-        if best := self._index.best(idf, _RIVALS):
-            position = self._winner(best, idf)
-            split = self._split(position)
-            held = split.words.intersection(idf)
-            enough = 2 * len(held) >= len(idf) and (len(held) >= 2 or len(idf) < 3)
-            if enough and (not self._strict or self._confidence(split, idf, best) >= STRICT_CONFIDENCE):
-                return Answer(_quote(split, idf, asks_for_number(question)), self._sections[position])
-        return Answer(NOT_FOUND_IN_PERSIAN if is_persian(question) else NOT_FOUND)
+        persian = not question.isascii() and is_persian(question)
+        found = self._find(
+            read_question(question, self._index.words), PERSIAN_CONFIDENCE if persian else CONFIDENCE
+        )
+        return found or Answer(NOT_FOUND_IN_PERSIAN if persian else NOT_FOUND)
 
-    def _winner(self, best: list[tuple[int, float]], idf: dict[str, float]) -> int:
-        rivals = [(position, score) for position, score in best if score >= _RIVAL_SHARE * best[0][1]]
-        return max(rivals, key=lambda rival: rival[1] + self._split(rival[0]).densest(idf))[0]
-
-    def _confidence(self, split: _Split, idf: dict[str, float], best: list[tuple[int, float]]) -> float:
-        """How much of the question the section holds, plus half of the best score's lead over the next."""
-        held = (_weight(split.words, idf) + split.densest(idf)) / 2
+    def _find(self, question: Question, confidence: float) -> Answer | None:
+        known = set(question.keys) & self._index.words
+        unknown = question.subject - known
+        if not known or (unknown and 3 * len(unknown) >= len(question.subject)):
+            return None
+        idf = {key: self._index.idf(key) for key in question.keys}
+        weights = {key: weight if key in question.subject else weight / 2 for key, weight in idf.items()}
+        best = self._index.best(idf, _RIVALS)
+        top, *others = [score for _, score in best]
+        rivals = [(self._split(place), score) for place, score in best if score >= _RIVAL_SHARE * top]
+        split, _, evidence = max(
+            [(split, score, split.evidence(question, weights)) for split, score in rivals],
+            key=lambda rival: rival[1] + rival[2],
+        )
         # The question gets half a rare word more, so that matching two words is worth less than matching six.
-        share = held / (sum(idf.values()) + self._index.unseen_idf / 2)
-        runner_up = best[1][1] if len(best) > 1 else 0
-        return share + (1 - runner_up / best[0][1]) / 2
+        share = evidence / (sum(weights.values()) + self._index.unseen_idf / 2)
+        lead = 1 - sum(others) / (_RIVALS - 1) / top
+        if self._strict:
+            is_sure = not unknown and share + lead / 2 >= STRICT_CONFIDENCE
+        else:
+            # Where several entries are on the question's very subject, none of them has a lead.
+            is_sure = share + lead / 2 >= confidence or (
+                bool(question.subject) and split.has_in_one_sentence(known | question.subject)
+            )
+        if is_sure and split.mentions(question.subject or known) and (quote := split.quote(question, idf)):
+            return Answer(quote, split.section)
+        return None
 
-    def _split(self, position: int) -> _Split:
-        if position not in self._splits:
-            section = self._sections[position]
-            sentences = [
-                section.text[start:end] for start, end in sentence_spans(_WRAP.sub(" ", section.text))
-            ]
-            words = [set(index_words(sentence)) for sentence in sentences]
-            heading = set(index_words(section.heading))
-            self._splits[position] = _Split(heading, sentences, words, heading.union(*words))
-        return self._splits[position]
-
-
-def _quote(split: _Split, idf: dict[str, float], number: bool) -> str:
-    """The best sentence and the one that adds most to it, in their order."""
-    sentences = split.sentences
-    if len(sentences) <= 2:
-        return " ".join(sentences)
-    matches = [words.intersection(idf) for words in split.sentence_words]
-    # A word that stands in every sentence of the section says nothing about which one to quote.
-    spread = Counter(chain.from_iterable(matches))
-    weight = {key: idf[key] ** 0.5 / count for key, count in spread.items()}.__getitem__
-    scores = [fsum(map(weight, keys)) for keys in matches]
-    if number:
-        scores = [score + bool(_DIGIT.search(text)) for score, text in zip(scores, sentences, strict=True)]
-    first = scores.index(max(scores))
-    gains = [
-        score - fsum(map(weight, keys & matches[first])) / 2
-        for score, keys in zip(scores, matches, strict=True)
-    ]
-    # A neighbour often holds what a pronoun stands for, and more often the next one.
-    for place, bonus in ((first + 1, 0.5), (first - 1, 0.25), (first, -inf)):
-        if 0 <= place < len(gains):
-            gains[place] += bonus
-    return " ".join(sentences[place] for place in sorted((first, gains.index(max(gains)))))
+    def _split(self, place: int) -> _Split:
+        if place not in self._splits:
+            self._splits[place] = _Split(self._entries[place])
+        return self._splits[place]

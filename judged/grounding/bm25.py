@@ -21,6 +21,7 @@ class Bm25:
             words.extend(map(numbering.__getitem__, text))
             sizes.append(len(text))
         self._numbers = dict(numbering)
+        self.words = frozenset(numbering)
         total, lengths = len(sizes), np.array(sizes)
         pairs = np.array(words) * total + np.repeat(np.arange(total), lengths)
         pairs, frequency = np.unique(pairs, return_counts=True)
@@ -32,9 +33,6 @@ class Bm25:
         self._starts: list[int] = [0, *np.cumsum(spread).tolist()]
         self._idf: list[float] = idf.tolist()
         self.unseen_idf = float(np.log1p((total + 0.5) / 0.5))
-
-    def __contains__(self, word: object) -> bool:
-        return word in self._numbers
 
     def idf(self, word: str) -> float:
         return self._idf[self._numbers[word]] if word in self._numbers else self.unseen_idf

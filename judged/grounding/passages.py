@@ -21,6 +21,10 @@ class Passage(NamedTuple):
     heading: str = ""
 
 
+class BareHeading(str):
+    """The text of a passage that is a heading with nothing under it."""
+
+
 def row_text(cells: Iterable[tuple[str, object]]) -> str:
     """A table row that reads on its own, as `column: value; column: value`."""
     filled = ((column, _cell_text(value)) for column, value in cells if value is not None)
@@ -49,7 +53,7 @@ def prose_passages(text: str) -> Iterator[Passage]:
 
 def _last_heading(headings: dict[int, str]) -> Passage:
     *above, last = headings.values()
-    return Passage(last, HEADING_BREAK.join(above))
+    return Passage(BareHeading(last), HEADING_BREAK.join(above))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,7 @@ from conftest import ROOT
 import judged
 from judged.grounding.bm25 import Bm25
 
+CAMPUS = ROOT / "golden" / "campus"
 SUPPORT = ROOT / "golden" / "support_fa"
 LIBRARY = """\
 # Library
@@ -54,18 +55,122 @@ def test_spelling_and_inflection_do_not_matter(library, question, source):
 
 
 @pytest.mark.parametrize(
-    ("question", "status"),
+    ("documents", "question"),
     [
-        ("roof garden", "answered"),
-        ("roof garden party", "not_found"),
-        ("roof floors garden", "answered"),
-        ("roof floors garden party", "answered"),
-        ("roof floors garden party tickets", "not_found"),
-        ("What is it?", "not_found"),
+        (CAMPUS, "When is the gym open?"),
+        (CAMPUS, "Is the swimming pool open on Monday?"),
+        (CAMPUS, "When does the Drama Club meet?"),
+        (CAMPUS, "What are the pharmacy's hours?"),
+        (CAMPUS, "Does the library have printers?"),
+        (CAMPUS, "Can I smoke in the library?"),
+        (CAMPUS, "What is it?"),
+        (SUPPORT, "ساعت کاری رستوران چیست؟"),
+        (SUPPORT, "گارانتی مبلمان چند ماه است؟"),
+        (SUPPORT, "ارسال به ترکیه چند روز طول می‌کشد؟"),
     ],
 )
-def test_evidence_is_half_the_key_words_and_two_of_three(library, question, status):
-    assert judged.ask(library, question).status == status
+def test_a_subject_that_is_in_no_section_is_refused(documents, question):
+    assert judged.ask(documents / "documents", question).status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("documents", "question", "source"),
+    [
+        (CAMPUS, "What time does the library close?", "D2§2"),
+        (CAMPUS, "Where can I borrow a laptop?", "D3§2"),
+        (CAMPUS, "Hi, what is the price of the shuttle? Thanks!", "D3§3"),
+        (SUPPORT, "قیمت پیک موتوری چنده؟", "D1§3"),
+        (SUPPORT, "چطور سفارشم را پیگیری کنم؟", "D1§5"),
+    ],
+)
+def test_the_rest_of_a_question_may_be_in_other_words(documents, question, source):
+    assert judged.ask(documents / "documents", question).sources == [source]
+
+
+def test_a_subject_that_many_sections_share_is_answered(folder):
+    (folder / "a.txt").write_text("\n\n".join(f"A refund takes {n} days in zone {n}." for n in range(2, 8)))
+    assert judged.ask("a.txt", "How long does a refund take?").status == "answered"
+
+
+TITLES = [
+    ("Is parking free?", "Is parking free?", "Only on Sundays."),
+    ("Is parking free?", "Is parking free?", "Sundays only"),
+    ("How do I get a parking permit", "How do I get a parking permit?", "Ask at the gate."),
+    ("Q: Is parking free?", "Is parking free?", "A: Only on Sundays."),
+    ("3. Is parking free?", "Is parking free?", "Only on Sundays."),
+    ("**Is parking free?**", "What about parking?", "Only on Sundays."),
+    ("Parking", "Where is parking?", "The garage is behind the hall."),
+    ("PARKING RULES", "parking", "Use the garage."),
+    ("2.1 Parking rules", "parking", "Use the garage."),
+    ("Parking:", "parking", "Use the garage."),
+    ("**Parking in 2025**", "parking", "Use the garage."),
+    ("## Parking in 2025", "parking", "Use the garage."),
+    ("آیا پارکینگ رایگان است؟", "آیا پارکینگ رایگان است؟", "فقط جمعه‌ها."),
+    ("سؤال: پارکینگ کجاست؟", "پارکینگ کجاست؟", "پاسخ: پشت سالن."),
+    ("قوانین پارکینگ", "پارکینگ", "ورود از در شمالی است."),
+]
+
+
+@pytest.mark.parametrize(("title", "question", "answer"), TITLES)
+@pytest.mark.parametrize("within", ["\n", "\n\n"])
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_the_answer_is_what_stands_under_a_title(folder, title, question, answer, within, between):
+    entries = [
+        ("Can I bring a dog?", "Small ones are welcome."),
+        (title, answer),
+        ("Who cooks?", "Ana does."),
+    ]
+    (folder / "faq.txt").write_text(between.join(map(within.join, entries)), encoding="utf-8")
+    found = judged.ask("faq.txt", question)
+    assert found.answer == answer
+    assert answer in found.section.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("faq.txt", "Is parking free? Only on Sundays. Who cooks? Ana does."),
+        ("faq.md", "- Is parking free? Only on Sundays.\n- Who cooks? Ana does."),
+        ("faq.md", "| question | answer |\n|---|---|\n| Is parking free? | Only on Sundays. |"),
+        ("faq.csv", "id,question,answer\n1,Is parking free?,Only on Sundays.\n2,Who cooks?,Ana does."),
+        ("faq.csv", "answer,question\nOnly on Sundays.,Is parking free?\nAna does.,Who cooks?"),
+    ],
+)
+def test_a_question_on_the_line_of_its_answer_is_not_quoted(folder, name, text):
+    (folder / name).write_text(text)
+    assert judged.ask(name, "Is parking free?").answer.removeprefix("answer: ") == "Only on Sundays."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Pool\n\nIt is warm.\n\n# Parking is free in 2025",
+        "The pool is warm.\n\nIs parking free?",
+        "The pool is warm.\n\nFree parking",
+        "Parking",
+    ],
+)
+def test_a_title_with_nothing_under_it_is_no_answer(folder, text):
+    (folder / "a.md").write_text(text)
+    assert judged.ask("a.md", "Is parking free?").status == "not_found"
+    assert judged.ask("a.md", "parking").status == "not_found"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The pool opens at nine",
+        "# Pool\n\nWeekdays only",
+        "Pool opens at 9\n\nGym opens at 8",
+        "The pool and the sauna open\nat nine.",
+        "Pool: weekdays\nGym: weekends",
+    ],
+)
+def test_a_statement_needs_no_full_stop(folder, text):
+    (folder / "a.md").write_text(text)
+    found = judged.ask("a.md", "When does the pool open?")
+    assert found.sources == ["D1§1"]
+    assert found.answer.split() == found.section.text.split()
 
 
 def test_a_refusal_is_in_the_questions_language(library):
@@ -75,7 +180,7 @@ def test_a_refusal_is_in_the_questions_language(library):
 
 
 def test_strict_refuses_weak_evidence_only(library):
-    weak, strong = "Is the library network slow today?", "What does a late laptop cost?"
+    weak, strong = "Does a late laptop cost 5 dollars on weekends?", "What does a late laptop cost?"
     assert [judged.ask(library, weak, strict=strict).status for strict in (False, True)] == [
         "answered",
         "not_found",
