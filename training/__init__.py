@@ -1,0 +1,1 @@
+"""How the local judge's adapters are made and measured. Not part of the wheel."""
