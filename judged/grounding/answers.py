@@ -48,10 +48,10 @@ class _Split:
     def __init__(self, entry: Entry) -> None:
         self.section, self.sentences = entry.section, entry.sentences()
         self._title_keys = set(index_words(entry.titles))
-        self._places: dict[str, tuple[int, ...]] = {}
+        self._places: dict[str, list[int]] = {}
         for place, sentence in enumerate(self.sentences):
             for key in set(index_words(sentence)):
-                self._places[key] = (*self._places.get(key, ()), place)
+                self._places.setdefault(key, []).append(place)
         self._plain = [plain_text(sentence) for sentence in self.sentences]
         self._pairs = [word_pairs(plain) for plain in self._plain]
         self._all_pairs = word_pairs(plain_text(entry.titles)).union(*self._pairs)
@@ -65,9 +65,8 @@ class _Split:
             elif places := self._places.get(key):
                 for place in places:
                     one[place] += weight
-                    two[place + 1] += weight
-                    if place - 1 not in places:
-                        two[place] += weight
+                for pair in {*places, *[place + 1 for place in places]}:
+                    two[pair] += weight
         phrasing = len(question.pairs & self._all_pairs) / (len(question.pairs) + 1)
         return titled + (max(one) + max(two) + phrasing * sum(weights.values())) / 2
 

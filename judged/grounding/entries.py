@@ -107,7 +107,11 @@ def _is_title(line: str, following: str) -> bool:
     if following[:1].islower() or len(line.split()) > _TITLE_WORDS or not _UNPUNCTUATED.fullmatch(line):
         return False
     found = words(line)
-    if line.endswith(":") or _ASKING.intersection(found[:1]):
+    # In "Windows 11 setup" the number is part of a name.
+    has_value = not all(map(str.isalpha, found)) and (len(found) > 3 or not line[0].isalpha())
+    if line.endswith(":"):
+        return not has_value
+    if _ASKING.intersection(found[:1]):
         return True
     # A line that was only wrapped is about as long as the next one.
-    return 2 * len(line) < len(following) or (_STATING.isdisjoint(found) and all(map(str.isalpha, found)))
+    return 2 * len(line) < len(following) or (_STATING.isdisjoint(found) and not has_value)

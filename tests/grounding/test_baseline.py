@@ -102,6 +102,7 @@ TITLES = [
     ("Parking", "Where is parking?", "The garage is behind the hall."),
     ("PARKING RULES", "parking", "Use the garage."),
     ("2.1 Parking rules", "parking", "Use the garage."),
+    ("Level 2 parking", "parking", "Use the ramp."),
     ("Parking:", "parking", "Use the garage."),
     ("**Parking in 2025**", "parking", "Use the garage."),
     ("## Parking in 2025", "parking", "Use the garage."),
