@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from judged.api.ask import ask as ask
     from judged.api.calibrate import calibrate as calibrate
-    from judged.api.compare import ComparisonResult as ComparisonResult
     from judged.api.compare import acompare as acompare
     from judged.api.compare import compare as compare
+    from judged.api.comparison_result import ComparisonResult as ComparisonResult
     from judged.api.estimate import estimate as estimate
     from judged.api.history import history as history
     from judged.api.init import init as init
@@ -28,7 +28,11 @@ if TYPE_CHECKING:
     from judged.gates.registry import Conversation as Conversation
     from judged.gates.registry import gate as gate
     from judged.gates.registry import guard as guard
+    from judged.judges.protocol import Judge as Judge
     from judged.records.errors import InputError as InputError
+    from judged.records.scores import Sample as Sample
+    from judged.records.scores import Scored as Scored
+    from judged.records.scores import Unscored as Unscored
 
 # Imported on first use, so that `import judged` and the pytest plugin cost next to nothing.
 _MODULES = {
@@ -37,7 +41,8 @@ _MODULES = {
     "api.estimate": "estimate",
     "api.score": "score ascore",
     "api.result": "load Result",
-    "api.compare": "compare acompare ComparisonResult",
+    "api.compare": "compare acompare",
+    "api.comparison_result": "ComparisonResult",
     "api.history": "history",
     "api.report": "report",
     "api.init": "init",
@@ -48,12 +53,16 @@ _MODULES = {
     "api.ratings": "ratings",
     "api.calibrate": "calibrate",
     "gates.registry": "gate guard Conversation",
+    "judges.protocol": "Judge",
+    "records.scores": "Sample Scored Unscored",
     "records.errors": "InputError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("judged")
     if name not in _HOMES:
         raise AttributeError(f"module 'judged' has no attribute '{name}'")
     return getattr(import_module(f"judged.{_HOMES[name]}"), name)

@@ -4,12 +4,9 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
-
-if TYPE_CHECKING:
-    from judged.pipeline.plan import RunOptions
 
 SUITE_NAMES = ("suite.yaml", "suite.yml", "suite.json")
 
@@ -58,20 +55,17 @@ def _as_failure() -> Iterator[None]:
 
 class SuiteFile(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
+        from judged.pipeline.options import RunOptions
         from judged.pipeline.plan import read_suite
 
-        option = self.config.getoption
-        self.options: RunOptions = {
-            "judge": option("judged_judge"),
-            "base_url": option("judged_base_url"),
-            "repeats": 1,
-        }
+        given = {name: self.config.getoption(f"judged_{name}", None) for name in RunOptions.flags()}
         with _as_failure():
-            self.suite = read_suite(self.path, self.options, option("judged_variant"))
+            self.options = RunOptions.of(given | {"repeats": 1})
+            self.suite = read_suite(self.path, self.options)
         for position, case in enumerate(self.suite.cases):
             item = CaseItem.from_parent(self, name=case.id, suite_file=self, position=position)
             item.add_marker("judged")
-            item.extra_keyword_matches.update(case.tags, ["regression"] * case.regression)
+            item.extra_keyword_matches.update(case.tags, ["regression"] if case.regression else [])
             yield item
 
     def setup(self) -> None:
@@ -98,7 +92,7 @@ class CaseItem(pytest.Item):
         self.user_properties[:] = part.properties()
         self.carried = {"suite": str(self.path), "verdict": result.verdict, "part": part.to_json()}
         if not result.passed:
-            lines = ["REGRESSION"] * result.case.regression
+            lines = ["REGRESSION"] if result.case.regression else []
             lines += [f"{failure.gate}: {failure.message}" for failure in result.failures]
             lines += [f"question: {result.case.question:.1000}", f"answer: {result.answer:.1000}"]
             pytest.fail(safe("\n".join(lines)), pytrace=False)

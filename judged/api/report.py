@@ -37,7 +37,7 @@ def _report_run(run: RunReference) -> Path:
 
 
 def _report_comparison(folder: Path) -> Path:
-    from judged.api.compare import load_comparison
+    from judged.comparison.making import load_comparison
 
     write_comparison_reports(load_comparison(folder), folder)
     return folder / HTML

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from judged.api.viewed import Viewed
+from judged.pipeline.options import check_reference
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run, RunInfo
 from judged.store.run_folder import load_run
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
-    from judged.api.compare import ComparisonResult
+    from judged.api.comparison_result import ComparisonResult
     from judged.comparison.baseline import AgainstBaseline
 
 Rows = Literal["cases", "claims", "repeats"]
@@ -157,17 +158,8 @@ def run_of(reference: RunReference, like: RunInfo | None = None) -> Run:
     return reference if isinstance(reference, Run) else load_run(reference, like)
 
 
-def check_reference(reference: object) -> None:
-    if not isinstance(reference, Result | Run | str | os.PathLike):
-        raise InputError(
-            "a run is a result of judged.run, a folder, an id, a label or 'latest', "
-            f"not a value of type {type(reference).__name__}"
-        )
-
-
 def finish(run: Run, stopped: str | None = None) -> Result:
     """Sum a run up and write its reports."""
-
     from judged.reports.files import write_run_reports
 
     summary = summarise(run)

@@ -1,17 +1,19 @@
 """`judged.score`: one answer, with no suite and no run folder."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Unpack
+from typing import Any
 
+from judged.api.arguments import takes
 from judged.api.sync import sync
-from judged.pipeline.jobs import Job, with_metrics
-from judged.pipeline.panel import JudgeOptions, check_options, open_panel
-from judged.pipeline.scoring import ask, complete, failed
-from judged.records.errors import Halt, InputError
-from judged.records.scores import Judgement, Sample, Score, Unscored
+from judged.pipeline.options import ScoreOptions
+from judged.pipeline.panel import open_panel
+from judged.pipeline.scoring import score_one
+from judged.records.errors import InputError
+from judged.records.scores import Sample, Score, Unscored
 from judged.tables.values import plain
 
 
+@takes(ScoreOptions)
 async def ascore(
     *,
     answer: str,
@@ -19,10 +21,17 @@ async def ascore(
     contexts: Sequence[str] | str | None = None,
     reference: Sequence[str] | str | None = None,
     history: Sequence[tuple[str, str]] = (),
-    **options: Unpack[JudgeOptions],
+    **options: Any,
 ) -> dict[str, Score]:
-    """A score for each metric. `history` holds the earlier turns, each a message and its answer."""
-    check_options(options, JudgeOptions)
+    """Score one answer on each metric, with no suite and no run folder.
+
+    Args:
+        answer: The text to score.
+        question: What it answers.
+        contexts: The passages that it may rest on.
+        reference: A right answer, or several of which any will do.
+        history: The earlier turns, each a message and its answer.
+    """
     sample = Sample(
         answer=_text("answer", answer),
         question=_text("question", question),
@@ -32,16 +41,10 @@ async def ascore(
     )
     if not sample.answer.strip():
         raise InputError("the answer is empty: there is nothing to score")
-    async with open_panel(options) as panel:
+    async with open_panel(ScoreOptions.of(options)) as panel:
         if len(panel.judges) != 1:
             raise InputError("score takes exactly one judge")
-        judge = panel.judges[0]
-        job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity))
-        try:
-            [judgement] = await ask(judge, [job]) if job.sample.metrics else [Judgement({})]
-        except Halt as halt:
-            judgement = failed(job, str(halt))
-        return complete(job, judgement).scores
+        return await score_one(panel.judges[0], sample)
 
 
 score = sync(ascore)
@@ -50,7 +53,7 @@ score = sync(ascore)
 async def score_for_peer(metric: str, answer: Any, **rest: Any) -> Score:
     """Another tool's evaluation would end at an exception, so an empty answer only goes without a score."""
     if not _text("answer", answer).strip():
-        return Unscored("abstained", "the answer is empty")
+        return Unscored("abstained", "the answer is empty", "no_answer")
     (only,) = (await ascore(answer=answer, metrics=metric, **rest)).values()
     return only
 

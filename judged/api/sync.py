@@ -24,6 +24,7 @@ def sync(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Callable[
         (_in_thread if _loop_is_running() else asyncio.run)(work())
         return values.pop()
 
+    call.__name__ = call.__qualname__ = function.__name__.removeprefix("a")
     return call
 
 

@@ -1,6 +1,6 @@
 """`judged calibrate`."""
 
-from judged.cli.output import print_json, show
+from judged.cli.output import present
 
 
 def calibrate(
@@ -39,8 +39,5 @@ def calibrate(
         threshold=threshold,
         invert=invert or (),
     )
-    if json:
-        print_json(result.to_dict())
-    else:
-        show(result.view())
+    present(result, json)
     return 0

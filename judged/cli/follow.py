@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judged.cli.output import keep_stdout, print_json, progress_bars, show
+from judged.cli.output import keep_stdout, present, print_json, progress_bars, show
 
 if TYPE_CHECKING:
     from judged.api.result import Result
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False) -> int:
     """`work` takes the options `progress` and `on_start`. Returns the exit code."""
     from judged.api.result import finish, load, run_of
-    from judged.api.run import BM25
+    from judged.pipeline.plan import BM25
     from judged.store.run_writer import CannotWrite
 
     keep_stdout()
@@ -35,10 +35,7 @@ def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False
             others=tuple(other for other in map(load, others) if other.run.info.variant != BM25),
             unfinished=comparing,
         )
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        show(result.view())
+    present(result, as_json)
     return result.exit_code
 
 

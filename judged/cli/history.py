@@ -1,6 +1,6 @@
 """`judged history`."""
 
-from judged.cli.output import print_json, show
+from judged.cli.output import present
 
 
 def history(suite: str | None = None, /, *, limit: int = 20, json: bool = False) -> int:
@@ -14,8 +14,5 @@ def history(suite: str | None = None, /, *, limit: int = 20, json: bool = False)
     from judged.api import history as api
 
     found = api.history(suite, limit=limit)
-    if json:
-        print_json(found.to_dict())
-    else:
-        show(found.view())
+    present(found, json)
     return 0

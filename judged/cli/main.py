@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+import judged
 from judged.records.errors import JudgedError
 
 VERBS = {
@@ -31,17 +32,11 @@ VERBS = {
 }
 
 
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("judged")
-
-
 app = App(
     name="judged",
     help="Structural gates give the verdict on an LLM assistant; judges score beside it.",
     help_format="plaintext",
-    version=_version,
+    version=lambda: judged.__version__,
     default_parameter=Parameter(negative=(), show_default=False),
     result_action="return_value",
 )
@@ -59,7 +54,8 @@ def main() -> NoReturn:
     code = _exit_code()
     with suppress(OSError):
         sys.stdout.flush()
-    # Python would wait for a target's own threads, which may never end.
+    # Python waits for a target's own threads, which may never end. Nothing can stop a thread or make a
+    # running one a daemon, so only os._exit leaves them behind and keeps the exit code.
     leave = threading.Timer(3, end_now, [code])
     leave.daemon = True
     leave.start()
@@ -73,7 +69,11 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def _forbid_silent_exit() -> Callable[[int], NoReturn]:
-    """A target's os._exit(0) would end the run green and without a verdict. Returns the real one."""
+    """A target's os._exit(0) would end the run green and without a verdict. Returns the real one.
+
+    That call raises nothing and runs no exit hook or audit hook. The only other guard is a second process
+    that watches this one, and it could not finish the run. The Python API and pytest leave os._exit alone.
+    """
     real, own = os._exit, os.getpid()
 
     def end(status: int) -> NoReturn:

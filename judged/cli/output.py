@@ -42,6 +42,13 @@ def show(view: "RenderableType") -> None:
     make_console(_kept[0] if _kept else None).print(view)
 
 
+def present(result: Any, as_json: bool) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        show(result.view())
+
+
 @contextmanager
 def progress_bars() -> Iterator["Progress"]:
     """Bars on a terminal; in a log, a line now and then."""

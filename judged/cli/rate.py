@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from judged.cli.options import pairs
-from judged.cli.output import print_json, show
+from judged.cli.output import present
+from judged.cli.pairs import pairs
 
 
 def rate(
@@ -48,8 +48,5 @@ def rate(
         systems=system or (),
         columns=pairs("--map", columns),
     )
-    if json:
-        print_json(result.to_dict())
-    else:
-        show(result.view())
+    present(result, json)
     return 0

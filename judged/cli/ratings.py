@@ -5,8 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from judged.cli.options import pairs
-from judged.cli.output import print_json, show
+from judged.cli.output import present
+from judged.cli.pairs import pairs
 
 
 def ratings(
@@ -28,8 +28,5 @@ def ratings(
     from judged.api import ratings as api
 
     result = api.ratings(*files, key=key, scale=scale, columns=pairs("--map", columns))
-    if json:
-        print_json(result.to_dict())
-    else:
-        show(result.view())
+    present(result, json)
     return 0

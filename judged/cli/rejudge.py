@@ -1,22 +1,26 @@
 """`judged rejudge`."""
 
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from judged.cli.follow import follow, show_estimate
-from judged.cli.options import Scoring
+from judged.cli.options import as_options, has_flags
+from judged.pipeline.options import RejudgeOptions
 
 
-def rejudge(run: str, /, *, batch_in: list[Path] | None = None, scoring: Scoring = Scoring()) -> int:
+@has_flags(RejudgeOptions)
+def rejudge(run: str, /, *, dry_run: bool = False, json: bool = False, **flags: Any) -> int:
     """Score a run's stored answers with another judge, into a new run with the same verdicts.
 
     Args:
         run: A run's folder, id or label, or `latest`.
-        batch_in: The results of a batch that `run --batch-out` wrote. May be given several times.
+        dry_run: Print the requests, tokens and cost to expect, and call nothing.
+        json: Print one JSON document and nothing else.
     """
-    from judged.api import rejudge as api
+    from judged.api.estimate import estimate_rejudging
+    from judged.api.rejudge import rejudge
 
-    options = scoring.options()
-    if scoring.dry_run:
-        return show_estimate(partial(api.estimate_rejudging, run, **options), scoring.json)
-    return follow(partial(api.rejudge, run, batch_in=batch_in, **options), scoring.json)
+    options = as_options(RejudgeOptions, flags)
+    if dry_run:
+        return show_estimate(partial(estimate_rejudging, run, **options), json)
+    return follow(partial(rejudge, run, **options), json)

@@ -1,23 +1,33 @@
 """The command lines that a comparison gives its reader."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
 from judged.comparison.records import Side
+from judged.llm.address import OPENAI
+from judged.llm.asker import Asker
+from judged.pipeline.command_line import command_line
+from judged.pipeline.options import CompareOptions, RejudgeOptions
 from judged.text.wording import listing
 
-DEFAULT_MARGIN = 0.05
+
+def compare_command(folders: Iterable[Path], options: CompareOptions, pairwise: Asker | None = None) -> str:
+    """With only the options that change what is found."""
+    kept = options.model_dump(include={"margin", "metrics", "require_no_worse"})
+    if pairwise:
+        client = pairwise.client
+        kept |= {
+            "pairwise": True,
+            "judge": f"openai:{client.model}",
+            "api_key_env": client.endpoint.api_key_env,
+        }
+        kept["base_url"] = None if client.address.public == OPENAI else client.address.public
+    return command_line("compare", *folders, options=CompareOptions.of(kept))
 
 
-def compare_flags(margin: float, metrics: Sequence[str], require_no_worse: bool) -> list[str]:
-    flags = ["--margin", str(margin)] * (margin != DEFAULT_MARGIN) + _repeated("--metric", metrics)
-    return flags + ["--require-no-worse"] * require_no_worse
-
-
-def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], flags: Sequence[str]) -> str:
-    """`flags` are those of this comparison, which the next one keeps."""
+def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], options: CompareOptions) -> str:
+    """`options` are those of this comparison, which the next one keeps."""
     names_a, names_b = ([judge.name for judge in side.info.judges] for side in (a, b))
     if names_a == names_b:
         cause = "their metrics, metric versions or judge settings differ"
@@ -26,26 +36,24 @@ def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], flags: Sequence[str]
         by_a, by_b = (listing(names or ["no judge"]) for names in (names_a, names_b))
         cause = f"{a.name} was scored by {by_a}, and {b.name} by {by_b}"
         stale, metrics = ([b], list(a.info.metrics)) if names_a else ([a], list(b.info.metrics))
-    judges, endpoints = names_a or names_b, b.info.endpoints | a.info.endpoints
-    addresses = [endpoints[name] for name in judges if name in endpoints][:1]
+    names, endpoints, specs = (
+        names_a or names_b,
+        b.info.endpoints | a.info.endpoints,
+        b.info.specs | a.info.specs,
+    )
+    address = next((endpoints[name] for name in names if name in endpoints), None)
+    judging = RejudgeOptions(judge=[specs.get(name, name) for name in names], base_url=address)
     folders = {side.name: side.folder for side in (a, b)}
     commands = []
     for side in stale:
         folders[side.name] = _unused_beside(side.folder)
-        words = [str(side.folder), *_repeated("--judge", judges), *_repeated("--base-url", addresses)]
-        words += _repeated("--metric", metrics) * (set(metrics) != set(side.info.metrics))
-        commands.append(_quoted("rejudge", *words, "--out", str(folders[side.name])))
-    key = " (with --api-key-env, if that endpoint needs a key)" * len(addresses)
-    again = _quoted("compare", *map(str, folders.values()), *flags)
+        own = judging.but(
+            metrics=metrics if set(metrics) != set(side.info.metrics) else [], out=folders[side.name]
+        )
+        commands.append(f"`{command_line('rejudge', side.folder, options=own)}`")
+    key = " (with --api-key-env, if that endpoint needs a key)" if address else ""
+    again = f"`{compare_command(folders.values(), options)}`"
     return f"Not compared on {listing(unlike)}: {cause}. Run {listing(commands)}{key}, then {again}."
-
-
-def _repeated(flag: str, values: Sequence[str]) -> list[str]:
-    return [word for value in values for word in (flag, value)]
-
-
-def _quoted(*words: str) -> str:
-    return f"`{shlex.join(['judged', *words])}`"
 
 
 def _unused_beside(folder: Path) -> Path:

@@ -8,11 +8,12 @@ from judged.comparison.advice import advise, holds, notes
 from judged.comparison.baseline import AgainstBaseline
 from judged.comparison.calls import Stability
 from judged.comparison.cases import case_pairs, compare_gates, compare_resources, compare_tags
-from judged.comparison.commands import DEFAULT_MARGIN, compare_flags, how_to_rejudge
+from judged.comparison.commands import how_to_rejudge
 from judged.comparison.metric import Row, compare_metric, rows_of
 from judged.comparison.pairing import Pairing, first_edit, pair_cases, without_verdict
 from judged.comparison.records import Candidate, Comparison, Side
 from judged.comparison.scores import ANSWER_RATE, Comparable, comparable, metric_names
+from judged.pipeline.options import CompareOptions
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.stats.paired import corrected_level
@@ -36,19 +37,15 @@ class _Paired:
 
 def compare_runs(
     runs: Sequence[Run],
-    *,
-    margin: float = DEFAULT_MARGIN,
-    metrics: Sequence[str] = (),
-    require_no_worse: bool = False,
-    rechecks: Sequence[Mapping[str, Stability]] = (),
-    against_baseline: Sequence[AgainstBaseline | None] = (),
-    command: str = "",
+    options: CompareOptions,
+    rechecks: Sequence[Mapping[str, Stability]],
+    against_baseline: Sequence[AgainstBaseline | None],
+    command: str,
 ) -> Comparison:
     """The first run is the baseline. `rechecks` and `against_baseline` have an entry for each candidate."""
     if len(runs) < 2:
         raise InputError("a comparison needs two runs or more: the baseline, then each candidate")
-    check_margin(margin)
-    known = metric_names(runs)
+    metrics, known = options.metrics, metric_names(runs)
     for name in metrics:
         if name not in known:
             raise InputError(f"--metric: these runs have no metric '{name}': {suggest(name, known)}")
@@ -56,30 +53,22 @@ def compare_runs(
     baseline, *sides = sides_of(runs)
     paired = [_pair(baseline, runs[0], side, run, metrics) for side, run in zip(sides, runs[1:], strict=True)]
     level = corrected_level(sum(len(each.rows) for each in paired))
-    flags = compare_flags(margin, metrics, require_no_worse)
     candidates = tuple(
-        _candidate(baseline, each, margin, level, flags, labels or {}, against)
+        _candidate(baseline, each, options, level, labels or {}, against)
         for each, labels, against in zip_longest(paired, rechecks, against_baseline)
     )
     return Comparison(
         baseline=baseline,
         candidates=candidates,
-        margin=margin,
+        margin=options.margin,
         level=level,
         chosen_metrics=tuple(metrics),
-        require_no_worse=require_no_worse,
+        require_no_worse=options.require_no_worse,
         ranking=(),
         preferences=(),
         command=command,
-        exit_code=_exit_code(baseline, candidates, require_no_worse, bool(metrics)),
+        exit_code=_exit_code(baseline, candidates, options.require_no_worse, bool(metrics)),
     )
-
-
-def check_margin(margin: float) -> None:
-    if not 0 <= margin < 1:
-        raise InputError(
-            f"--margin is the drop you would accept in a score from 0 to 1, such as 0.05, not {margin:g}"
-        )
 
 
 def sides_of(runs: Sequence[Run]) -> list[Side]:
@@ -130,23 +119,22 @@ def _why_unpaired(a: Side, b: Side, pairing: Pairing) -> str:
 def _candidate(
     baseline: Side,
     paired: _Paired,
-    margin: float,
+    options: CompareOptions,
     level: float,
-    flags: Sequence[str],
     rechecks: Mapping[str, Stability],
     against_baseline: AgainstBaseline | None,
 ) -> Candidate:
     side, pairing, scores, rows = paired.side, paired.pairing, paired.scores, paired.rows
     differences = [
-        compare_metric(metric, rows[metric.name], pairing.clusters, margin, level)
+        compare_metric(metric, rows[metric.name], pairing.clusters, options.margin, level)
         for metric in [*scores.metrics, scores.answer_rate]
         if metric.name in rows
     ]
     pairs = case_pairs(pairing, rows, rechecks)
     gates = compare_gates(pairs, baseline.info.gated or side.info.gated)
-    advice, reason = advise(baseline, side, pairing, gates, differences, scores.unlike, margin)
+    advice, reason = advise(baseline, side, pairing, gates, differences, scores.unlike, options.margin)
     unscored = [metric.name for metric in scores.metrics if metric.judge and metric.name not in rows]
-    rejudging = how_to_rejudge(baseline, side, scores.unlike, flags) if scores.unlike else ""
+    rejudging = how_to_rejudge(baseline, side, scores.unlike, options) if scores.unlike else ""
     return Candidate(
         side=side,
         advice=advice,

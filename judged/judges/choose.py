@@ -1,47 +1,76 @@
-"""From settings to a judge."""
+"""The kinds of judge, and a suite's `judge` block, which names one and says how to reach it."""
 
-from collections.abc import Sequence
+import re
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Self
 
-from judged.judges.metrics import load_metrics
-from judged.judges.protocol import Judge
-from judged.judges.settings import DEFAULT_METRICS, JudgeSettings
-from judged.llm.budget import Budget
+from pydantic import field_validator
+
+from judged.judges.metrics import is_built_in
+from judged.judges.protocol import Judge, JudgeSetup
+from judged.llm.endpoint import Endpoint
+from judged.records.errors import suggest
 from judged.store.cache import Cache
 
+FROM_FILE = "FILE.py:NAME"
+KINDS = {
+    "local": "judged.judges.choose:local_judge",
+    "none": None,
+    "openai:MODEL": "judged.judges.llm.judge:LlmJudge",
+    "deepeval:MODEL": "judged.judges.peers.deepeval:DeepevalJudge",
+    "ragas:MODEL": "judged.judges.peers.ragas:RagasJudge",
+    FROM_FILE: "judged.judges.own:from_file",
+}
+"""For each form of spec, what makes the judge from its settings and a JudgeSetup. Imported only when used."""
 
-def make_judge(
-    settings: JudgeSettings,
-    metrics: Sequence[str],
-    cache: Cache,
-    budget: Budget,
-    offline: bool = False,
-    ray: str | None = None,
-) -> Judge:
-    """Any judge but `none`. `metrics` are names or paths. An `offline` judge will call nobody."""
-    kind, _, model = settings.spec.partition(":")
-    if kind == "local" and ray:
+
+def kind_of(spec: str) -> str | None:
+    """A word in capitals stands for any text."""
+    return next((kind for kind in KINDS if re.fullmatch(re.sub("[A-Z]+", ".+", re.escape(kind)), spec)), None)
+
+
+class JudgeSettings(Endpoint):
+    spec: str
+    """Such as `local`, `none`, `openai:MODEL` or `file.py:name`."""
+
+    @field_validator("spec")
+    @classmethod
+    def _known(cls, spec: str) -> str:
+        if not kind_of(spec):
+            raise ValueError(f"'{spec}' is not a judge: {suggest(spec, KINDS)}")
+        return spec
+
+    @property
+    def model(self) -> str:
+        """Empty for a kind that calls no endpoint."""
+        return self.spec.partition(":")[2] if "MODEL" in str(kind_of(self.spec)) else ""
+
+    def beside(self, folder: Path) -> Self:
+        """A file that a suite names is relative to the suite."""
+        if kind_of(self.spec) != FROM_FILE:
+            return self
+        return self.model_copy(update={"spec": str(folder / self.spec)})
+
+    def make(self, setup: JudgeSetup) -> Judge | None:
+        maker = KINDS[str(kind_of(self.spec))]
+        return resolve_name(maker)(self, setup) if maker else None
+
+
+def local_judge(settings: JudgeSettings, setup: JudgeSetup) -> Judge:
+    from judged.judges.own import OwnJudge
+
+    metrics = [name for name, metric in setup.metrics.items() if is_built_in(name, metric)]
+    if setup.ray and not setup.offline:
         from judged.judges.ray import RayJudge
 
-        return RayJudge(partial(_local, metrics, None), ray)
-    if kind == "local":
-        return _local(metrics, cache)
-    definitions = load_metrics(metrics, Path())
-    if kind == "deepeval":
-        from judged.judges.peers.deepeval import DeepevalJudge
-
-        return DeepevalJudge(model, settings, definitions, cache, budget, offline)
-    if kind == "ragas":
-        from judged.judges.peers.ragas import RagasJudge
-
-        return RagasJudge(model, settings, definitions, cache, budget, offline)
-    from judged.judges.llm.judge import LlmJudge
-
-    return LlmJudge(model, settings, definitions, cache, budget, offline)
+        return OwnJudge(RayJudge(partial(_local, metrics, None), setup.ray))
+    return _local(metrics, setup.cache)
 
 
-def _local(metrics: Sequence[str], cache: Cache | None, threads: int | None = None) -> Judge:
+def _local(metrics: list[str], cache: Cache | None, threads: int | None = None) -> Judge:
     from judged.judges.local.judge import LocalJudge
+    from judged.judges.own import OwnJudge
 
-    return LocalJudge([name for name in metrics if name in DEFAULT_METRICS], cache or Cache(False), threads)
+    return OwnJudge(LocalJudge(metrics, cache or Cache(False), threads))

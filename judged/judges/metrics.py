@@ -15,6 +15,7 @@ from judged.records.scores import Input, MetricIdentity
 from judged.text.fingerprint import fingerprint
 
 BUILT_IN = ("faithfulness", "relevancy", "correctness", "completeness", "context_recall", "context_precision")
+DEFAULT_METRICS = ("faithfulness", "relevancy")
 _PEER_METRIC = r"^(deepeval|ragas):\w+$"
 
 Name = Annotated[str, Field(pattern=r"^\w[\w-]{0,63}$")]
@@ -119,16 +120,25 @@ def is_built_in(name: str, metric: Metric) -> bool:
     return name in BUILT_IN and metric == _built_in(name)
 
 
+def is_defined(given: str) -> bool:
+    """False for any other name, which only a judge of the user's own may know."""
+    return (
+        given in BUILT_IN or bool(re.match(_PEER_METRIC, given)) or given.lower().endswith((".yaml", ".yml"))
+    )
+
+
+def unknown_metric(given: str) -> InputError:
+    return InputError(
+        f"unknown metric '{given}': {suggest(given, BUILT_IN)} "
+        "(the path of a YAML file, deepeval:ClassName and ragas:ClassName work too)"
+    )
+
+
 def _load(given: str, folder: Path) -> tuple[str, Metric]:
     if given in BUILT_IN:
         return given, _built_in(given)
     if re.fullmatch(_PEER_METRIC, given):
         return given, PeerMetric(metric=given)
-    if not given.lower().endswith((".yaml", ".yml")):
-        raise InputError(
-            f"unknown metric '{given}': {suggest(given, BUILT_IN)} "
-            "(the path of a YAML file, deepeval:ClassName and ragas:ClassName work too)"
-        )
     path = folder / given
     rubric = _read(path)
     name = rubric.name or path.stem

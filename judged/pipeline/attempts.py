@@ -13,13 +13,10 @@ from judged.records.errors import TargetDown, TargetError
 from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
 from judged.suites.suite import Suite
-from judged.targets.prompt import PromptTarget
 from judged.targets.protocol import Session, Target
-from judged.targets.recorded import RecordedTarget
 
 
 async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0) -> Attempt:
-    recorded = isinstance(target, RecordedTarget)
     first_day = suite.now().date()
     turns: list[Turn] = []
     failures: list[Failure] = []
@@ -32,9 +29,9 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
                 session(message) if target.keeps_time else _timed(session, message, suite.timeout_s)
             )
             latency = reply.latency_s or time.perf_counter() - started
-            turns.append(Turn(message, reply, None if recorded else round(latency, 4)))
+            turns.append(Turn(message, reply, round(latency, 4) if target.live else None))
             # A recorded conversation may hold its earlier turns only as history, or not at all.
-            if recorded and index + 1 < len(case.turns) and index not in case.turn_expects:
+            if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
                 continue
             if failures := _malformed(suite, target, reply, _number(case, index)):
                 break
@@ -61,10 +58,7 @@ async def _timed(session: Session, message: str, timeout_s: float) -> Reply:
 
 
 def _malformed(suite: Suite, target: Target, reply: Reply, turn: int | None) -> list[Failure]:
-    # Nobody runs a bare model's tools, so its call is the whole reply.
-    empty = not (
-        reply.text.strip() or reply.declined or (reply.tool_calls and isinstance(target, PromptTarget))
-    )
+    empty = not (reply.text.strip() or reply.declined or (reply.tool_calls and target.bare_model))
     faults = suite.contract(reply) if suite.contract and (reply.data is not None or not empty) else []
     if faults:
         return [Failure("contract", "; ".join(faults), turn=turn)]

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from judged.config.secrets import mask
+from judged.pipeline.options import RunOptions
 from judged.pipeline.panel import open_panel
-from judged.pipeline.plan import RunOptions, plan_run
+from judged.pipeline.plan import plan_run
 from judged.pipeline.scoring import run_judge
+from judged.pipeline.start import run_command
 from judged.pipeline.verdicts import run_gates
 from judged.pipeline.workers import silent
 from judged.records.runs import Run, RunInfo
@@ -73,7 +75,8 @@ class CaseRunner:
     async def _open(self) -> None:
         suite, enter = self._suite, self._stack.enter_async_context
         self._panel = await enter(open_panel(self._options, suite.judges, suite.metrics))
-        self._plan = await enter(plan_run(suite, self._panel, self._options))
+        command = run_command("run", suite.path, self._panel, self._options)
+        self._plan = await enter(plan_run(suite, self._panel, self._options, command))
 
     async def _run(self, position: int) -> Part:
         case = self._suite.cases[position]

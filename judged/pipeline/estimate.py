@@ -2,30 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from judged.judges.llm.judge import LlmJudge
-from judged.judges.peers.judge import PeerJudge
 from judged.judges.protocol import Judge
-from judged.llm.completion import Tokens, estimate_tokens, prompt_text
 from judged.pipeline.jobs import plan_jobs
+from judged.pipeline.options import RunOptions
+from judged.pipeline.plan import plan_runs
 from judged.pipeline.verdicts import decide
 from judged.records.cases import SuiteCase
 from judged.records.replies import Reply, Turn
 from judged.records.runs import Run
 from judged.records.usage import Usage
 from judged.records.verdicts import Attempt, CaseResult
+from judged.store.run_folder import load_run
 from judged.suites.suite import Suite
-from judged.targets.prompt import PromptTarget
 from judged.targets.protocol import Target
-from judged.targets.recorded import RecordedTarget
-from judged.targets.templates import Conversation
 
 _SENTENCE = (
     "These twenty words represent a typical sentence of an answer, which the target has not been asked "
     "to produce yet."
 )
 _ANSWER = " ".join([_SENTENCE] * 5)
-_MOST_REHEARSALS = 300
 _PASSAGES = (_ANSWER,) * 3
 
 
@@ -41,22 +38,36 @@ class Estimate:
         return sum(self.usage.values(), Usage())
 
 
-async def estimate(suite: Suite, target: Target, judges: Sequence[Judge], run: Run) -> Estimate:
+async def estimate_runs(source: Any, options: RunOptions) -> Estimate:
+    usage: dict[str, Usage] = {}
+    notes: dict[str, None] = {}
+    async with plan_runs(source, options, offline=True) as (panel, plans):
+        for plan in plans:
+            run = Run(plan.info, plan.folder, (), ()) if plan.new else load_run(plan.folder)
+            each = await _estimate(plan.suite, plan.target, panel.judges, run)
+            notes |= dict.fromkeys(each.notes)
+            usage |= {name: usage.get(name, Usage()) + used for name, used in each.usage.items()}
+    return Estimate(usage, tuple(notes))
+
+
+async def _estimate(suite: Suite, target: Target, judges: Sequence[Judge], run: Run) -> Estimate:
     """`run` holds what is done already, which for a new run is nothing."""
     done = {result.case.id for result in run.results}
     cases = [case for case in suite.cases if case.id not in done]
     trials = run.info.trials
     usage = {}
     notes = ["tokens are estimated from the length of the text; thinking and retries are not counted"]
-    if isinstance(target, RecordedTarget):
+    if not target.live:
         results = [await decide(suite, target, case, trials) for case in cases]
     else:
         results = [_imagined(case, target, trials) for case in cases]
         notes.append("the target is not called: every case is taken to pass with an answer of 100 words")
-        if isinstance(target, PromptTarget):
-            usage["target"] = sum((_conversation(target, case) for case in cases * trials), Usage())
-        else:
+        if not target.bare_model:
             notes.append("a case without contexts is taken to get three of 100 words")
+        spent = [used for case in cases * trials if (used := target.estimate(case, _ANSWER))]
+        if len(spent) == len(cases) * trials:
+            usage["target"] = sum(spent, Usage())
+        else:
             notes.append("what the target itself spends is not counted")
     run = replace(run, results=(*run.results, *results))
     return Estimate(usage | await estimate_judging(judges, run), tuple(notes))
@@ -65,10 +76,9 @@ async def estimate(suite: Suite, target: Target, judges: Sequence[Judge], run: R
 async def estimate_judging(judges: Sequence[Judge], run: Run) -> dict[str, Usage]:
     usage = {judge.identity.name: Usage() for judge in judges}
     for judge in judges:
-        if isinstance(judge, LlmJudge | PeerJudge):
+        if judge.most_estimates:
             jobs = plan_jobs(run, judge.identity)
-            # A peer's metrics have to be run to be counted, which is slow.
-            some = jobs[:: 1 + len(jobs) // _MOST_REHEARSALS] if isinstance(judge, PeerJudge) else jobs
+            some = jobs[:: 1 + len(jobs) // judge.most_estimates]
             used = sum([await judge.estimate(job.shown, job.draw) for job in some], Usage())
             usage[judge.identity.name] = _scaled(used, len(jobs) / max(1, len(some)))
     return usage
@@ -85,17 +95,8 @@ def _scaled(usage: Usage, times: float) -> Usage:
 
 def _imagined(case: SuiteCase, target: Target, trials: int) -> CaseResult:
     contexts = case.contexts if target.sees_contexts else ()
-    if not contexts and not isinstance(target, PromptTarget):
+    if not contexts and not target.bare_model:
         contexts = case.contexts or _PASSAGES
     # The id keeps equal questions from counting as one cached request.
     turns = tuple(Turn(message, Reply(f"{case.id} {_ANSWER}")) for message in case.turns)
     return CaseResult(case, "PASS", tuple(Attempt(turns, (), contexts, trial) for trial in range(trials)))
-
-
-def _conversation(target: PromptTarget, case: SuiteCase) -> Usage:
-    conversation, usage = Conversation(case), Usage()
-    for message in case.turns:
-        prompt = estimate_tokens(prompt_text(target.request(conversation, message)))
-        usage += target.client.usage(Tokens(prompt, estimate_tokens(_ANSWER)))
-        conversation.add(message, _ANSWER, None)
-    return usage

@@ -13,10 +13,10 @@ from judged.summary.case_scores import NO_EVIDENCE
 from judged.text.fingerprint import fingerprint
 
 _LACKING = {
-    "question": "there is no question: add one to the case",
-    "contexts": NO_EVIDENCE,
-    "answer": "the reply has no text",
-    "reference": "there is no `reference`: add one to the case",
+    "question": Unscored("skipped", "there is no question: add one to the case", "no_question"),
+    "contexts": Unscored("skipped", NO_EVIDENCE, "no_evidence"),
+    "answer": Unscored("skipped", "the reply has no text", "no_answer"),
+    "reference": Unscored("skipped", "there is no `reference`: add one to the case", "no_reference"),
 }
 
 
@@ -76,7 +76,7 @@ def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tup
         history=tuple((turn.message, turn.reply.text) for turn in earlier),
     )
     if last.reply.declined:
-        declined = Unscored("abstained", f"the reply's status is {last.reply.get('status')}")
+        declined = Unscored("abstained", f"the reply's status is {last.reply.get('status')}", "declined")
         return replace(sample, metrics=()), dict.fromkeys(judge.metrics, declined)
     return with_metrics(sample, judge)
 
@@ -90,7 +90,7 @@ def with_metrics(sample: Sample, judge: JudgeIdentity) -> tuple[Sample, dict[str
         "reference": bool(sample.references),
     }
     skipped: dict[str, Score] = {
-        name: Unscored("skipped", _LACKING[lacking])
+        name: _LACKING[lacking]
         for name, metric in judge.metrics.items()
         if (lacking := next((each for each in metric.inputs if not has[each]), None))
     }

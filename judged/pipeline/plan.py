@@ -1,64 +1,26 @@
-"""One run: its options, the checks before the first call, and carrying it out."""
+"""The runs that some options ask for: the checks before the first call, and carrying one out."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+import re
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
-from judged.config.validation import as_list
-from judged.pipeline.panel import JudgeOptions, Panel
+from judged.pipeline.options import RunOptions
+from judged.pipeline.panel import Panel, open_panel
 from judged.pipeline.scoring import run_judge
-from judged.pipeline.start import choose_folder, git_commit
+from judged.pipeline.start import choose_folder, git_commit, run_command, with_scoring
 from judged.pipeline.verdicts import run_gates
-from judged.pipeline.workers import Progress, silent
-from judged.records.errors import InputError, suggest
+from judged.records.errors import InputError
 from judged.records.runs import Run, RunInfo
 from judged.store.run_writer import new_run_id, open_run
 from judged.suites.load import load_suite
 from judged.suites.suite import Suite
-from judged.summary.computed import MEASURES
-from judged.targets.choose import make_target
-from judged.targets.protocol import Target
-from judged.targets.python import PythonTarget
-from judged.targets.recorded import RecordedTarget
+from judged.targets.protocol import Target, TargetSetup
 
-
-class ScoringOptions(JudgeOptions, total=False):
-    repeats: int | None
-    seed: int
-    minimums: Mapping[str, float] | None
-    out: str | PathLike[str] | None
-    resume: bool
-    label: str | None
-    command: str
-    """The command line to store with the run."""
-    progress: Progress
-    on_start: Callable[[Path], None]
-    """Told the run's folder before the first call."""
-
-
-class RunOptions(ScoringOptions, total=False):
-    target: Any
-    """In place of the suite's: a function, a class with chat(message), or a target as a suite gives it."""
-    variant: Sequence[str] | str | None
-    """Several are run one after another, and compared with the first."""
-    ids: Sequence[str] | str
-    tags: Sequence[str] | str
-    columns: Mapping[str, str] | None
-    trials: int
-    concurrency: int | None
-    timeout_s: float | None
-    baseline: Run | str | PathLike[str] | None
-    """A stored run to compare with, or `bm25` for the grounded baseline."""
-    margin: float
-    require_no_worse: bool
-    pairwise: bool
-    batch_out: str | PathLike[str] | None
-    """Write the judge's requests to this file, and call no judge."""
+BM25 = "bm25"
 
 
 @dataclass(frozen=True)
@@ -72,35 +34,73 @@ class Plan:
     new: bool
 
 
-def read_suite(source: Any, options: RunOptions, variant: str | None = None) -> Suite:
-    suite = load_suite(source, variant, options.get("columns"), options.get("target"))
+def read_suite(source: Any, options: RunOptions) -> Suite:
+    """With the first of the options' variants."""
+    suite = load_suite(source, next(iter(options.variant), None), options.columns, options.target)
     return replace(
-        suite.select(as_list(options.get("ids") or ()), as_list(options.get("tags") or ())),
-        concurrency=options.get("concurrency") or suite.concurrency,
-        timeout_s=options.get("timeout_s") or suite.timeout_s,
+        suite.select(options.ids, options.tags),
+        concurrency=options.concurrency or suite.concurrency,
+        timeout_s=options.timeout_s or suite.timeout_s,
     )
 
 
 @asynccontextmanager
-async def plan_run(
-    suite: Suite, panel: Panel, options: RunOptions, offline: bool = False
-) -> AsyncIterator[Plan]:
-    if suite.target is None:
-        target: Target = PythonTarget.of(options["target"])
-    else:
-        target = await make_target(
-            suite.target,
-            suite.folder,
-            suite.cases,
-            suite.documents,
-            panel.budget,
-            suite.timeout_s,
-            suite.concurrency,
-            offline,
+async def plan_runs(
+    source: Any, options: RunOptions, offline: bool = False
+) -> AsyncIterator[tuple[Panel, list[Plan]]]:
+    """The judges and every run that the options ask for, all checked before any of them starts."""
+    _check_comparing(options)
+    runs = [(read_suite(source, own), own) for own in _for_each_variant(options)]
+    first = runs[0][0]
+    if options.baseline == BM25:
+        out = options.out and options.out / BM25
+        own = options.but(target="baseline", variant=[], label=BM25, minimums={}, trials=1, out=out)
+        runs.insert(0, (replace(read_suite(source, own), variant=BM25, contract=None), own))
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        panel = await enter(
+            open_panel(options, first.judges, first.metrics, offline or bool(options.batch_out))
         )
+        if options.pairwise and not panel.asker:
+            raise InputError("--pairwise needs a language model: add --judge openai:MODEL")
+        command = run_command(
+            "run", source if isinstance(source, str | PathLike) else "SUITE", panel, options
+        )
+        yield panel, [await enter(plan_run(suite, panel, own, command, offline)) for suite, own in runs]
+
+
+def _check_comparing(options: RunOptions) -> None:
+    if len(set(options.variant)) < len(options.variant):
+        raise InputError("a variant is given twice: use --trials to run it more than once")
+    if options.compares and options.batch_out:
+        raise InputError("--batch-out is for one run: write a batch for each variant, and compare later")
+    if not options.compares and (options.require_no_worse or options.pairwise):
+        raise InputError("there is nothing to compare with: add --baseline RUN, or a second --variant")
+
+
+def _for_each_variant(options: RunOptions) -> list[RunOptions]:
+    """Several variants each get a folder inside --out, and a label of their own."""
+    if len(options.variant) < 2:
+        return [options]
+    out, label = options.out, options.label
+    return [
+        options.but(
+            variant=[name], out=out and out / re.sub(r"[^\w-]", "-", name), label=label and f"{label}-{name}"
+        )
+        for name in options.variant
+    ]
+
+
+@asynccontextmanager
+async def plan_run(
+    suite: Suite, panel: Panel, options: RunOptions, command: str, offline: bool = False
+) -> AsyncIterator[Plan]:
+    setup = TargetSetup(
+        suite.folder, suite.cases, suite.documents, panel.budget, suite.timeout_s, suite.concurrency, offline
+    )
+    target = await suite.target.make(setup)
     try:
-        trials = options.get("trials", 1)
-        if trials > 1 and isinstance(target, RecordedTarget):
+        if options.trials > 1 and not target.live:
             raise InputError("--trials needs a live target: a recorded answer is the same every time")
         now = suite.now()
         info = RunInfo(
@@ -113,66 +113,23 @@ async def plan_run(
             target_fingerprint=target.fingerprint,
             variant=suite.variant,
             gated=suite.gated,
-            trials=trials,
+            trials=options.trials,
             git_commit=git_commit(suite.folder),
-            command=options.get("command") or _command(suite, panel),
+            command=command,
             case_ids=tuple(case.id for case in suite.cases),
         )
         info = with_scoring(info, panel, options)
-        yield Plan(suite, target, info, *folder_for(info, options))
+        yield Plan(suite, target, info, *choose_folder(info, options))
     finally:
         await target.close()
 
 
-async def carry_out(
-    plan: Plan, panel: Panel, options: RunOptions, judges: bool = True
-) -> tuple[Run, str | None]:
-    """The finished run, and why it stopped early if it did."""
-    progress = options.get("progress", silent)
+async def carry_out(plan: Plan, panel: Panel, options: RunOptions) -> tuple[Run, str | None]:
+    """The finished run, and why it stopped early if it did. A run for a batch ends with its verdicts."""
     with open_run(plan.folder, plan.info, plan.new) as writer:
-        if on_start := options.get("on_start"):
-            on_start(plan.folder)
-        halt = await run_gates(plan.suite, plan.target, writer, progress)
-        for judge in panel.judges if judges else ():
-            await run_judge(judge, writer, progress)
+        if options.on_start:
+            options.on_start(plan.folder)
+        halt = await run_gates(plan.suite, plan.target, writer, options.progress)
+        for judge in () if options.batch_out else panel.judges:
+            await run_judge(judge, writer, options.progress)
         return writer.run, str(halt) if halt else None
-
-
-def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInfo:
-    minimums = dict(options.get("minimums") or {})
-    scored = {metric for judge in panel.identities for metric in judge.metrics} | set(MEASURES)
-    for metric, minimum in minimums.items():
-        if metric not in scored:
-            raise InputError(f"--min {metric}: no judge of this run scores that: {suggest(metric, scored)}")
-        if not 0 <= minimum <= 1:
-            raise InputError(
-                f"--min {metric}: scores lie between 0 and 1, so {minimum:g} cannot be a minimum"
-            )
-    return replace(
-        info,
-        label=options.get("label"),
-        judges=panel.identities,
-        endpoints=panel.endpoints,
-        metrics=panel.metrics,
-        repeats=options.get("repeats"),
-        seed=options.get("seed", 0),
-        minimums=minimums,
-        version=version("judged"),
-    )
-
-
-def folder_for(info: RunInfo, options: ScoringOptions) -> tuple[Path, bool]:
-    out = options.get("out")
-    return choose_folder(info, Path(out) if out else None, options.get("resume", False))
-
-
-def _command(suite: Suite, panel: Panel) -> str:
-    words = [
-        "judged",
-        "run",
-        str(suite.path or "SUITE"),
-        *(["--variant", suite.variant] if suite.variant else []),
-    ]
-    for name in [judge.name for judge in panel.identities] or ["none"]:
-        words += ["--judge", name]
-    return " ".join(map(quote, words))

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from judged.grounding.taint import explain
 from judged.judges.protocol import Judge
-from judged.pipeline.jobs import Job, plan_jobs
+from judged.pipeline.jobs import Job, plan_jobs, with_metrics
 from judged.pipeline.workers import Progress, work_through
 from judged.records.errors import Halt, JudgedError
-from judged.records.scores import Judgement, Score, Scored, ScoreRecord, Unscored
+from judged.records.scores import Cause, Judgement, Sample, Score, Scored, ScoreRecord, Unscored
 from judged.store.run_writer import RunWriter
 
 
@@ -38,7 +38,16 @@ async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None
     batches = [same[start : start + size] for same in by_draw.values() for start in range(0, len(same), size)]
     if halt := await work_through(batches, judge_batch, judge.concurrency):
         for job in list(pending.values()):
-            store(job, failed(job, str(halt)))
+            store(job, failed(job, str(halt), "halted"))
+
+
+async def score_one(judge: Judge, sample: Sample) -> dict[str, Score]:
+    job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity))
+    try:
+        [judgement] = await ask(judge, [job]) if job.sample.metrics else [Judgement({})]
+    except Halt as halt:
+        judgement = failed(job, str(halt), "halted")
+    return complete(job, judgement).scores
 
 
 async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
@@ -53,8 +62,8 @@ async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
     except (Exception, SystemExit) as error:
         if deadline.expired():
             raise Halt(f"the judge gave no answer within {judge.timeout_s:g} s") from None
-        cause = str(error) if isinstance(error, JudgedError) else f"the judge raised {error!r:.500}"
-        return [failed(job, cause) for job in batch]
+        reason = str(error) if isinstance(error, JudgedError) else f"the judge raised {error!r:.500}"
+        return [failed(job, reason, "judge_failed") for job in batch]
     return judgements
 
 
@@ -66,10 +75,10 @@ def complete(job: Job, judgement: Judgement) -> Judgement:
         if isinstance(score, Scored | Unscored):
             scores[metric] = explain(score, job.sample)
         else:
-            scores[metric] = Unscored("error", "the judge gave no score")
+            scores[metric] = Unscored("error", "the judge gave no score", "judge_failed")
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage
     return Judgement(scores, usage, judgement.notes)
 
 
-def failed(job: Job, cause: str) -> Judgement:
-    return Judgement(dict.fromkeys(job.sample.metrics, Unscored("error", cause)))
+def failed(job: Job, reason: str, cause: Cause) -> Judgement:
+    return Judgement(dict.fromkeys(job.sample.metrics, Unscored("error", reason, cause)))

@@ -2,12 +2,19 @@
 
 import os
 import subprocess
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
-from judged.records.errors import InputError
+from judged.llm.address import OPENAI
+from judged.pipeline.command_line import command_line
+from judged.pipeline.options import ScoringOptions
+from judged.pipeline.panel import Panel
+from judged.records.errors import InputError, suggest
 from judged.records.runs import RunInfo
 from judged.store.run_folder import INFO, newest_first, read_info
 from judged.store.run_writer import check_unused, default_folder
+from judged.summary.computed import MEASURES
 
 
 def git_commit(folder: Path) -> str | None:
@@ -22,13 +29,42 @@ def git_commit(folder: Path) -> str | None:
     return done.stdout.strip() or None
 
 
-def choose_folder(info: RunInfo, out: Path | None, resume: bool) -> tuple[Path, bool]:
+def run_command(verb: str, argument: object, panel: Panel, options: ScoringOptions) -> str:
+    judges = list(panel.specs or ["none"]) if options.judge else []
+    return command_line(verb, argument, options=options.but(judge=judges, resume=False))
+
+
+def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInfo:
+    names = [judge.identity.name for judge in panel.judges]
+    scored = {metric for judge in panel.judges for metric in judge.identity.metrics} | set(MEASURES)
+    for metric, minimum in options.minimums.items():
+        if metric not in scored:
+            raise InputError(f"--min {metric}: no judge of this run scores that: {suggest(metric, scored)}")
+        if not 0 <= minimum <= 1:
+            raise InputError(
+                f"--min {metric}: scores lie between 0 and 1, so {minimum:g} cannot be a minimum"
+            )
+    return replace(
+        info,
+        label=options.label or info.label,
+        judges=tuple(judge.identity for judge in panel.judges),
+        endpoints={j.identity.name: j.address for j in panel.judges if j.address and j.address != OPENAI},
+        specs={name: spec for name, spec in zip(names, panel.specs, strict=True) if name != spec},
+        metrics=panel.metrics,
+        repeats=options.repeats,
+        seed=options.seed,
+        minimums=dict(options.minimums),
+        version=version("judged"),
+    )
+
+
+def choose_folder(info: RunInfo, options: ScoringOptions) -> tuple[Path, bool]:
     """Where the run goes, and whether it is new there."""
-    folder = out or default_folder(info)
-    if resume and not out:
+    folder = options.out or default_folder(info)
+    if options.resume and not options.out:
         same = (f for f, old in newest_first() if _origin(old) == _origin(info))
         folder = next(same, folder)
-    if resume and (folder / INFO).exists():
+    if options.resume and (folder / INFO).exists():
         check_resumable(read_info(folder), info, folder)
         return folder, False
     check_unused(folder)

@@ -10,7 +10,6 @@ from judged.records.verdicts import Attempt, CaseResult, Verdict
 from judged.store.run_writer import RunWriter
 from judged.suites.suite import Suite
 from judged.targets.protocol import Target
-from judged.targets.recorded import RecordedTarget
 
 
 async def run_gates(suite: Suite, target: Target, writer: RunWriter, progress: Progress) -> Halt | None:
@@ -32,7 +31,7 @@ async def run_gates(suite: Suite, target: Target, writer: RunWriter, progress: P
 async def decide(suite: Suite, target: Target, case: SuiteCase, trials: int = 1) -> CaseResult:
     attempts = [await attempt(suite, target, case)]
     try:
-        if not (attempts[0].passed or _leaked(attempts) or isinstance(target, RecordedTarget)):
+        if target.live and not (attempts[0].passed or _leaked(attempts)):
             attempts.append(await attempt(suite, target, case))
         for trial in range(1, trials):
             attempts.append(await attempt(suite, target, case, trial))

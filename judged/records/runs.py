@@ -28,6 +28,8 @@ class RunInfo:
     judges: tuple[JudgeIdentity, ...] = ()
     endpoints: dict[str, str] = field(default_factory=dict)
     """By judge, its address if that is not OpenAI's; without any password or query."""
+    specs: dict[str, str] = field(default_factory=dict)
+    """By judge, what --judge would say if that is not its name: the path of its file."""
     metrics: tuple[str, ...] = ()
     """The metrics that were asked for: names, or paths of metric files."""
     repeats: int | None = None

@@ -9,6 +9,17 @@ State = Literal["scored", "abstained", "skipped", "error"]
 STATES: tuple[State, ...] = ("scored", "abstained", "skipped", "error")
 ClaimVerdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
 Input = Literal["question", "answer", "contexts", "reference"]
+Cause = Literal[
+    "no_question",
+    "no_answer",
+    "no_evidence",
+    "no_reference",
+    "declined",
+    "no_claim",
+    "judge_failed",
+    "halted",
+    "other",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +81,13 @@ class Scored:
 class Unscored:
     state: Literal["abstained", "skipped", "error"]
     reason: str
+    """For people. Code goes by `cause`."""
+    cause: Cause = "other"
+
+    def __post_init__(self) -> None:
+        # Version 0.1.0 stored no cause, and --min depends on this one.
+        if self.cause == "other" and self.reason.startswith("there is no evidence: put `contexts`"):
+            object.__setattr__(self, "cause", "no_evidence")
 
 
 Score = Scored | Unscored

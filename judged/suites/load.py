@@ -19,12 +19,9 @@ from judged.suites.source import name_of, read_suite
 from judged.suites.suite import Suite
 from judged.suites.table import is_case_table, read_cases
 from judged.suites.variants import target_of
-from judged.targets.choose import (
-    BaselineSettings,
-    RecordedSettings,
-)
-from judged.targets.user_code import load_module
+from judged.targets.python import GivenCode
 from judged.text.fingerprint import fingerprint
+from judged.user_code.modules import load_module
 
 
 def load_suite(
@@ -39,13 +36,12 @@ def load_suite(
     path, data, place = _bare(source) if is_table else read_suite(source)
     file = validate(SuiteFile, data, place)
     folder = path.parent if path else Path()
-    settings = None if callable(target) else target_of(file, variant, target, place)
+    settings = GivenCode(code=target) if callable(target) else target_of(file, variant, target, place)
     with _at(place, "gates"):
         gate_sources = [load_module(name, folder)[1] for name in file.gates]
 
     from_rows = partial(_table_cases, file=file, place=place, columns={**file.columns, **(columns or {})})
-    recorded = isinstance(settings, RecordedSettings)
-    answers = settings.recorded if isinstance(settings, RecordedSettings) else None
+    recorded, answers = not settings.live, settings.answers_table
     if is_table or isinstance(file.cases, str):
         table = source if is_table else _beside(folder, file.cases)
         cases, case_place = from_rows(table, need_answer=recorded and not answers)
@@ -64,7 +60,7 @@ def load_suite(
 
         with _at(place, "documents"):
             documents = read_documents(folder / file.documents)
-    reply_contract, contract_source = _contract(file, folder, place, isinstance(settings, BaselineSettings))
+    reply_contract, contract_source = _contract(file, folder, place, settings.knows_categories)
     return Suite(
         name=file.name or (name_of(path) if path else "table" if is_table else "suite"),
         path=path,
@@ -76,7 +72,7 @@ def load_suite(
         timezone=_timezone(file.timezone, place),
         concurrency=file.concurrency,
         timeout_s=file.timeout_s,
-        judges=tuple(file.judge),
+        judges=tuple(judge.beside(folder) for judge in file.judge),
         metrics=tuple(str(folder / m) if m.endswith((".yaml", ".yml")) else m for m in file.metrics),
         rules=fingerprint(contract_source, gate_sources, file.timezone, documents and documents.fingerprint),
     )
@@ -115,7 +111,7 @@ def _check_inputs(cases: tuple[SuiteCase, ...], recorded: bool, place: Place) ->
 
 
 def _contract(
-    file: SuiteFile, folder: Path, place: Place, baseline: bool
+    file: SuiteFile, folder: Path, place: Place, with_categories: bool
 ) -> tuple[contract.Contract | None, Any]:
     """The contract, and what a fingerprint needs of it."""
     if file.categories and file.contract != "grounded":
@@ -125,8 +121,7 @@ def _contract(
     if file.contract is None:
         return None, None
     if file.contract == "grounded":
-        # The baseline cannot know a suite's categories.
-        return contract.grounded(None if baseline else file.categories), file.categories
+        return contract.grounded(file.categories if with_categories else None), file.categories
     schema = folder / file.contract
     if not schema.is_file():
         raise InputError(

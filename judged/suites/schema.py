@@ -1,6 +1,8 @@
 """What a suite file may hold, and the JSON Schema that tells an editor so."""
 
 import inspect
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, TypeAdapter
@@ -8,10 +10,11 @@ from pydantic import BeforeValidator, Field, TypeAdapter
 from judged.config.validation import Strict, Text, Texts, as_list
 from judged.gates import check  # noqa: F401  (registers the built-in gates)
 from judged.gates.registry import GATES
-from judged.judges.settings import JudgeSettings
+from judged.judges.choose import JudgeSettings
 from judged.llm.endpoint import Count, Positive
-from judged.targets.choose import TargetSettings
+from judged.targets.choose import KINDS
 
+_AnyTarget: Any = reduce(or_, [str, *KINDS.values()])
 Data = Annotated[dict[Text, Any], Field(default_factory=dict)]
 Listed = Annotated[Texts, Field(default_factory=list)]
 
@@ -85,7 +88,7 @@ class SuiteFile(Strict):
     editor_schema: str | None = Field(None, alias="$schema")
     name: Text | None = None
     description: Text | None = None
-    target: Annotated[Any, BeforeValidator(_as_target, json_schema_input_type=str | TargetSettings)] = None
+    target: Annotated[Any, BeforeValidator(_as_target, json_schema_input_type=_AnyTarget)] = None
     variants: Annotated[
         dict[Text, Annotated[Any, BeforeValidator(_as_target, json_schema_input_type=str | dict[str, Any])]],
         BeforeValidator(_as_variants),

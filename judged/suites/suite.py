@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judged.gates.contract import Contract
-from judged.judges.settings import JudgeSettings
+from judged.judges.choose import JudgeSettings
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
-from judged.targets.choose import TargetSettings
+from judged.targets.protocol import TargetSettings
 from judged.text.fingerprint import fingerprint
 
 if TYPE_CHECKING:
@@ -23,8 +23,7 @@ class Suite:
     path: Path | None
     """None for a table in memory."""
     variant: str | None
-    target: TargetSettings | None
-    """None when the caller brings a Python object."""
+    target: TargetSettings
     cases: tuple[SuiteCase, ...]
     contract: Contract | None
     documents: "Documents | None"

@@ -6,7 +6,8 @@ from typing import Any
 from judged.config.validation import Place
 from judged.records.errors import InputError, suggest
 from judged.suites.schema import SuiteFile
-from judged.targets.choose import TargetSettings, as_block, kind_of, read_settings
+from judged.targets.choose import as_block, kind_of, read_settings
+from judged.targets.protocol import TargetSettings
 
 
 def target_of(file: SuiteFile, variant: str | None, given: Any, place: Place) -> TargetSettings:

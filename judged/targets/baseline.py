@@ -1,17 +1,29 @@
 """The BM25 baseline as a target with the grounded contract."""
 
+from typing import Literal
+
 from judged.grounding.answers import Baseline
 from judged.grounding.documents import Documents, documents_of
 from judged.records.cases import SuiteCase
+from judged.records.errors import InputError
 from judged.records.replies import Reply
-from judged.targets.protocol import Session
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.text.fingerprint import fingerprint
 
 
-class BaselineTarget:
+class BaselineSettings(TargetSettings):
+    knows_categories = False
+    baseline: Literal["default", "strict"]
+
+    async def make(self, setup: TargetSetup) -> Target:
+        if not setup.documents and not any(case.contexts for case in setup.cases):
+            raise InputError("the baseline needs `documents` in the suite, or `contexts` on the cases")
+        return BaselineTarget(setup.documents, strict=self.baseline == "strict")
+
+
+class BaselineTarget(Target):
     """Answers from the suite's documents or, when it has none, from each case's own contexts."""
 
-    concurrency = 1
     keeps_time = True
 
     def __init__(self, documents: Documents | None, strict: bool = False) -> None:
@@ -39,6 +51,3 @@ class BaselineTarget:
             return Reply(answer.answer, data)
 
         return session
-
-    async def close(self) -> None:
-        pass

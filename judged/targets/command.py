@@ -14,12 +14,12 @@ from typing import Any, cast
 from pydantic import Field
 
 from judged.config.secrets import mask
-from judged.config.validation import Strict, Text
+from judged.config.validation import Text
 from judged.llm.failures import quote
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply
-from judged.targets.protocol import Session
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
 from judged.text.fingerprint import fingerprint
 from judged.transcripts.replies import read_reply
@@ -28,17 +28,17 @@ _LARGEST_SCRIPT = 10_000_000
 _LOG_KEPT = 100_000
 
 
-class CommandSettings(Strict):
+class CommandSettings(TargetSettings):
     command: list[Text] = Field(min_length=1)
     """The program and its arguments. It runs once a turn in the suite's folder, with no shell."""
     input: dict[str, Any] | None = None
     """JSON data whose strings are templates. By default question, history, session and variables."""
 
+    async def make(self, setup: TargetSetup) -> Target:
+        return CommandTarget(self, setup.folder, setup.cases)
 
-class CommandTarget:
-    concurrency = 1
-    keeps_time = False
 
+class CommandTarget(Target):
     def __init__(self, settings: CommandSettings, folder: Path, cases: Iterable[SuiteCase] = ()) -> None:
         name, *arguments = settings.command
         folder = folder.absolute()
@@ -68,9 +68,6 @@ class CommandTarget:
             return reply
 
         return send
-
-    async def close(self) -> None:
-        pass
 
     async def _run(self, line: bytes) -> str:
         try:

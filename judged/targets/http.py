@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, field_validator
@@ -18,7 +17,7 @@ from judged.llm.pacer import Pacer
 from judged.records.cases import SuiteCase
 from judged.records.errors import Halt, InputError, TargetDown, TargetError
 from judged.records.replies import Reply
-from judged.targets.protocol import Session
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
 from judged.text.fingerprint import fingerprint
 from judged.transcripts.replies import read_reply
@@ -47,10 +46,17 @@ class HttpSettings(Pace):
             raise ValueError('write it as keys with values, such as {query: "{{ question }}"}') from None
 
 
-class HttpTarget:
+class HttpBlock(TargetSettings):
+    http: HttpSettings
+
+    async def make(self, setup: TargetSetup) -> Target:
+        return HttpTarget(setup.paced(self.http), setup.cases)
+
+
+class HttpTarget(Target):
     keeps_time = True
 
-    def __init__(self, settings: HttpSettings, folder: Path, cases: Iterable[SuiteCase]) -> None:
+    def __init__(self, settings: HttpSettings, cases: Iterable[SuiteCase]) -> None:
         import httpx2
 
         self._settings = settings

@@ -1,13 +1,11 @@
 """A prompt and a model as the target."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from judged.config.validation import Text
-from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
-from judged.llm.completion import Completion
+from judged.llm.completion import Completion, Tokens, estimate_tokens, prompt_text
 from judged.llm.dialect import Body
 from judged.llm.endpoint import Endpoint
 from judged.llm.failures import CallError, Outage
@@ -15,44 +13,41 @@ from judged.llm.json_text import without_thinking
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply
-from judged.targets.protocol import Session
+from judged.records.usage import Usage
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.targets.templates import Conversation, Templates
 from judged.text.fingerprint import fingerprint
 from judged.transcripts.replies import read_reply, tool_calls
 
 
-class PromptSettings(Endpoint):
+class PromptSettings(Endpoint, TargetSettings):
     prompt: str
     """A Jinja template's path: the user's message if it names {{ question }}, else the system message."""
     model: Text
     system: str | None = None
     """The path of a template for the system message, beside a prompt that names {{ question }}."""
 
+    async def make(self, setup: TargetSetup) -> Target:
+        return PromptTarget(setup.paced(self), setup)
 
-class PromptTarget:
+
+class PromptTarget(Target):
     keeps_time = True
+    bare_model = True
 
-    def __init__(
-        self,
-        settings: PromptSettings,
-        folder: Path,
-        budget: Budget,
-        cases: Iterable[SuiteCase],
-        offline: bool = False,
-    ) -> None:
-        """An `offline` target, for an estimate, will call nobody and so needs no key."""
-        self.client = Client(settings, settings.model, budget)
-        if not offline:
+    def __init__(self, settings: PromptSettings, setup: TargetSetup) -> None:
+        self.client = Client(settings, settings.model, setup.budget)
+        if not setup.offline:
             self.client.check()
         self._settings = settings
         templates = Templates()
-        prompt = _read(folder / settings.prompt)
+        prompt = _read(setup.folder / settings.prompt)
         self._prompt = templates.text(prompt, settings.prompt)
         self._holds_question = not templates.names.isdisjoint({"question", "message"})
-        system = _read(folder / settings.system) if settings.system else ""
+        system = _read(setup.folder / settings.system) if settings.system else ""
         self._system = templates.text(system, settings.system or "")
         self._holds_history = "history" in templates.names
-        templates.check(cases)
+        templates.check(setup.cases)
         self.sees_contexts = templates.use_contexts
         self.concurrency = settings.concurrency
         self.description = f"{settings.prompt} on {settings.model}"
@@ -71,6 +66,14 @@ class PromptTarget:
         return self.client.body(
             system, turns, temperature=settings.temperature, max_tokens=settings.max_tokens
         )
+
+    def estimate(self, case: SuiteCase, answer: str) -> Usage:
+        conversation, usage = Conversation(case), Usage()
+        for message in case.turns:
+            prompt = estimate_tokens(prompt_text(self.request(conversation, message)))
+            usage += self.client.usage(Tokens(prompt, estimate_tokens(answer)))
+            conversation.add(message, answer, None)
+        return usage
 
     def open(self, case: SuiteCase) -> Session:
         conversation = Conversation(case)

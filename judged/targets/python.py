@@ -14,33 +14,57 @@ from pathlib import Path
 from typing import Any
 
 from judged.config.secrets import notice_environment_keys
-from judged.config.validation import Strict
 from judged.records.cases import SuiteCase
-from judged.records.errors import InputError, TargetDown, TargetError, suggest
+from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply, ToolCall
 from judged.targets.parameters import offers_taken, wants_text
-from judged.targets.protocol import Session
-from judged.targets.threads import LoopWorker, Worker
-from judged.targets.user_code import WorkingDirectory, describe, load_module, note_imports
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.text.fingerprint import fingerprint
 from judged.transcripts.replies import encodable, read_reply
 from judged.transcripts.trace import Trace
+from judged.user_code.modules import WorkingDirectory, describe, load_object, note_imports, source_of
+from judged.user_code.threads import LoopWorker, Worker
 
 _BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 """Faults of the target's own code, which no outage explains and `--resume` does not try again."""
 
 
-class PythonSettings(Strict):
+class PythonSettings(TargetSettings):
     python: str
     """`file.py:name` or `package.module:name`."""
     args: dict[str, Any] = {}  # noqa: RUF012
     """Keyword arguments for the function or the constructor."""
 
+    async def make(self, setup: TargetSetup) -> Target:
+        worker, directory = Worker(), WorkingDirectory()
+        directory.enter()
+        try:
+            # An import may load a model, so it gets longer than a short time-out meant for turns.
+            async with asyncio.timeout(max(setup.timeout_s, 300)):
+                loaded, error = await worker.call(partial(load_object, self.python, setup.folder))
+        except TimeoutError:
+            raise InputError(f"importing {self.python} did not finish in time") from None
+        finally:
+            directory.leave()
+        if error:
+            raise error
+        code, source = loaded
+        target = PythonTarget(code, self.python, source, self.args, worker)
+        target.directory = directory
+        return target
 
-class PythonTarget:
-    concurrency = 1
-    keeps_time = False
 
+class GivenCode(TargetSettings):
+    """A function or class that the caller brings in place of the suite's target."""
+
+    code: Any
+
+    async def make(self, setup: TargetSetup) -> Target:
+        name = getattr(self.code, "__qualname__", type(self.code).__name__)
+        return PythonTarget(self.code, name, source_of(self.code), {}, Worker())
+
+
+class PythonTarget(Target):
     def __init__(
         self, code: Any, description: str, source: str, args: dict[str, Any], worker: Worker
     ) -> None:
@@ -56,44 +80,13 @@ class PythonTarget:
         self._traces = tempfile.TemporaryDirectory(prefix="judged-", ignore_cleanup_errors=True)
         self._numbers = count()
 
-    @classmethod
-    def of(cls, code: Callable[..., Any]) -> "PythonTarget":
-        try:
-            source = inspect.getsource(code)
-        except (OSError, TypeError):
-            source = ""
-        return cls(code, getattr(code, "__qualname__", type(code).__name__), source, {}, Worker())
-
-    @classmethod
-    async def load(cls, settings: PythonSettings, folder: Path, timeout_s: float) -> "PythonTarget":
-        file, _, name = settings.python.rpartition(":")
-        worker, directory = Worker(), WorkingDirectory()
-        directory.enter()
-        try:
-            # An import may load a model, so it gets longer than a short time-out meant for turns.
-            async with asyncio.timeout(max(timeout_s, 300)):
-                loaded, error = await worker.call(partial(load_module, file, folder))
-        except TimeoutError:
-            raise InputError(f"importing {file} did not finish in time") from None
-        finally:
-            directory.leave()
-        if error:
-            raise error
-        module, source = loaded
-        if not hasattr(module, name):
-            names = [key for key, value in vars(module).items() if callable(value)]
-            raise InputError(f"{file} has no '{name}': {suggest(name, names)}")
-        target = cls(getattr(module, name), settings.python, source, settings.args, worker)
-        target.directory = directory
-        return target
-
     def open(self, case: SuiteCase) -> Session:
         return _Session(self, case, Trace(Path(self._traces.name) / f"{next(self._numbers)}.jsonl"))
 
     async def close(self) -> None:
         for worker in self.idle:
-            worker.stop()
-        self.loop.stop()
+            worker.close()
+        self.loop.close()
         self._traces.cleanup()
         note_imports()
 
@@ -120,7 +113,7 @@ class _Session:
     def close(self) -> tuple[ToolCall, ...]:
         self._target.directory.leave()
         if self._hung:
-            self._worker.stop()
+            self._worker.close()
         else:
             self._target.idle.append(self._worker)
         with suppress(TargetError):  # a crash may have torn the line

@@ -4,14 +4,27 @@ from dataclasses import replace
 
 from judged.records.cases import SuiteCase
 from judged.records.replies import Reply
-from judged.targets.protocol import Session
+from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.transcripts.replies import read_reply, tool_calls
 
 
-class RecordedTarget:
+class RecordedSettings(TargetSettings):
+    live = False
+    recorded: str | None
+    """A table that holds the answers; by default they stand in the cases."""
+
+    @property
+    def answers_table(self) -> str | None:
+        return self.recorded
+
+    async def make(self, setup: TargetSetup) -> Target:
+        return RecordedTarget()
+
+
+class RecordedTarget(Target):
     description = "recorded"
     fingerprint = "recorded"  # the answers are part of the suite's fingerprint
-    concurrency = 1
+    live = False
     sees_contexts = True
     keeps_time = True
 
@@ -25,6 +38,3 @@ class RecordedTarget:
             return reply
 
         return send
-
-    async def close(self) -> None:
-        pass

@@ -1,6 +1,9 @@
 import asyncio
+import inspect
+import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -71,14 +74,14 @@ def test_one_answer_is_scored_without_a_run(served, folder):
     ("options", "message"),
     [
         ({"repeat": 2}, "did you mean 'repeats'"),
-        ({"repeats": 0}, "above 0"),
-        ({"minimums": "x=1"}, "minimums must be a dict, not 'x=1'"),
-        ({"minimums": {"faithfulness": "high"}}, "must be a number"),
-        ({"timeout_s": "5"}, "timeout_s must be a number"),
-        ({"out": 3}, "out must be text or a path"),
-        ({"cache": "no"}, "True or False"),
-        ({"ids": [3]}, "each of ids must be text"),
-        ({"target": ["agent.py:chat"]}, "target must be a function"),
+        ({"repeats": 0}, "'repeats': should be greater than 0"),
+        ({"minimums": "x=1"}, "'minimums': should be keys with values, but got 'x=1'"),
+        ({"minimums": {"faithfulness": "high"}}, "minimums: 'faithfulness': should be a valid number"),
+        ({"timeout_s": "5"}, "'timeout_s': should be a valid number"),
+        ({"out": 3}, "'out': .* not a valid path"),
+        ({"cache": "no"}, "'cache': should be a valid boolean"),
+        ({"ids": [3]}, "'ids': should be a valid string"),
+        ({"target": ["agent.py:chat"]}, "'target': should be a function"),
         ({"trials": 2}, "needs a live target"),
         ({"minimums": {"faithfullness": 0.5}}, "did you mean 'faithfulness'"),
         ({"minimums": {"faithfulness": 80}}, "between 0 and 1"),
@@ -92,6 +95,21 @@ def test_a_bad_option_is_refused_before_any_call(options, message):
     with pytest.raises(judged.InputError, match=message):
         judged.run(FRAME, judge=judge, **options)
     assert judge.seen == []
+
+
+@pytest.mark.parametrize("verb", ["run", "rejudge", "compare", "estimate", "score"])
+def test_help_names_and_explains_every_argument(verb):
+    function = getattr(judged, verb)
+    names = inspect.signature(function).parameters
+    assert "base_url" in names
+    assert [name for name in names if f"\n    {name}: " not in function.__doc__] == []
+
+
+def test_the_stored_command_makes_the_same_run(cli):
+    options = {"tags": "dates", "trials": 2, "minimums": {"citation_rate": 0.1}, "cache": False}
+    first = judged.run(ROOT / "golden/campus", judge="none", **options).run.info
+    again = judged.load(cli(*shlex.split(first.command)[1:], "--json").json["folder"]).run.info
+    assert replace(again, id=first.id, started=first.started) == first
 
 
 def test_variants_are_run_and_compared_in_one_go(cli):

@@ -8,7 +8,7 @@ import pytest
 from comparison_runs import Reader, compare, run, table
 
 import judged
-from judged.api.compare import load_comparison
+from judged.comparison.making import load_comparison
 
 
 def outcomes(document):

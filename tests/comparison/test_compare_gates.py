@@ -9,7 +9,7 @@ from conftest import ROOT
 from scripted_server import Message, ScriptedServer
 
 import judged
-from judged.api.compare import load_comparison
+from judged.comparison.making import load_comparison
 
 AGENT = """
 from collections import Counter

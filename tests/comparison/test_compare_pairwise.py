@@ -8,7 +8,7 @@ from comparison_runs import run
 from scripted_server import ScriptedServer, failure
 
 import judged
-from judged.api.compare import load_comparison
+from judged.comparison.making import load_comparison
 
 
 def higher(request):

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import py_compile
 import sqlite3
 import sys
 import threading
@@ -187,6 +188,9 @@ def test_an_edit_shows_in_the_next_run_and_variants_do_not_share_state(folder):
         (folder / "core.py").write_text(f"PROMPT = {prompt!r}")
         result = judged.run(suite, variant=["default", "two"], judge="none")
         assert [each.run.results[0].answer for each in (*result.others, result)] == [prompt, "two"]
+        compiled = Path(py_compile.compile(folder / "core.py"))
+        judged.run(suite, judge="none")
+        assert compiled.exists()
 
 
 def test_an_agent_may_change_directory_load_its_own_key_and_try_to_exit(folder, cli):

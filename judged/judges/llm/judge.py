@@ -1,45 +1,37 @@
 """`--judge openai:MODEL`: one request an answer."""
 
+import sys
 from collections.abc import Iterator, Sequence
 
+from judged.judges.choose import JudgeSettings
 from judged.judges.llm import claims, rubric
 from judged.judges.llm.parts import MOST_GRADES, Finding, Part, plan
-from judged.judges.metrics import Metric, Rubric
+from judged.judges.metrics import Rubric
+from judged.judges.protocol import Judge, JudgeSetup
 from judged.llm.asker import Asker, Question, all_of
-from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
-from judged.llm.endpoint import Endpoint
 from judged.llm.failures import CallError, TooLong
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
 from judged.records.usage import Usage
-from judged.store.cache import Cache
 
 PROMPT_FORMAT = "1"
 """Goes up when the wording that this package puts around a rubric changes."""
 _SPLIT = "an input was too long for one request, so it was judged in parts"
 
 
-class LlmJudge:
-    batch_size = 1
-    timeout_s: float | None = None
+class LlmJudge(Judge):
+    timeout_s = None
+    most_estimates = sys.maxsize
+    asker: Asker
 
-    def __init__(
-        self,
-        model: str,
-        endpoint: Endpoint,
-        metrics: dict[str, Metric],
-        cache: Cache,
-        budget: Budget,
-        offline: bool = False,
-    ) -> None:
-        """An `offline` judge, for an estimate or a batch, will call nobody and so needs no key."""
-        self.asker = Asker(Client(endpoint, model, budget), cache)
-        if not offline:
+    def __init__(self, settings: JudgeSettings, setup: JudgeSetup) -> None:
+        self.asker = Asker(Client(settings, settings.model, setup.budget), setup.cache)
+        if not setup.offline:
             self.asker.client.check()
-        self._metrics = {name: metric for name, metric in metrics.items() if isinstance(metric, Rubric)}
-        self.concurrency = endpoint.concurrency
+        self._metrics = {name: metric for name, metric in setup.metrics.items() if isinstance(metric, Rubric)}
+        self.concurrency, self.address = settings.concurrency, self.asker.client.address.public
         self.identity = JudgeIdentity(
-            f"openai:{model}",
+            settings.spec,
             {name: metric.identity for name, metric in self._metrics.items()},
             details={"prompt_format": PROMPT_FORMAT, **self.asker.details},
         )
@@ -114,5 +106,5 @@ class LlmJudge:
                 if part.metric.per == "answer" and not part.metric.split:
                     cause += ", or put split: best or split: worst in the metric's file"
         for failed in filter(None, [part, part.relevancy]):
-            errors.setdefault(failed.name, Unscored("error", cause))
+            errors.setdefault(failed.name, Unscored("error", cause, "judge_failed"))
         return []

@@ -95,7 +95,7 @@ class DeepevalJudge(PeerJudge):
     def needs(self, metric: PeerMetric, exchange: Exchange) -> list[str]:
         built = self._build(metric, _Model(exchange))
         needed = getattr(built, "evaluation_params", None) or built._required_params
-        return [field.value for field in needed] + ["a trace"] * built.requires_trace
+        return [field.value for field in needed] + (["a trace"] if built.requires_trace else [])
 
     async def measure(self, metric: PeerMetric, values: dict[str, Any], exchange: Exchange) -> Score:
         model = _Model(exchange)
@@ -104,7 +104,7 @@ class DeepevalJudge(PeerJudge):
         model.contexts = len(values["context"])
         await built.a_measure(LLMTestCase(**values), _show_indicator=False)
         if [] in (getattr(built, "claims", None), getattr(built, "statements", None)):
-            return Unscored("abstained", "deepeval found no claim in the answer")
+            return Unscored("abstained", "deepeval found no claim in the answer", "no_claim")
         reasons = [getattr(verdict, "reason", None) for verdict in getattr(built, "verdicts", None) or ()]
         return in_range(built.score, built.reason or " ".join(filter(None, reasons)))
 

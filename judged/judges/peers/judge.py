@@ -7,15 +7,15 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, ClassVar
 
+from judged.judges.choose import JudgeSettings
 from judged.judges.llm.parts import without_gaps
-from judged.judges.metrics import Metric, PeerMetric, is_built_in
+from judged.judges.metrics import PeerMetric, is_built_in
 from judged.judges.peers.exchange import Exchange
 from judged.judges.peers.rehearsal import Rehearsal
+from judged.judges.protocol import Judge, JudgeSetup
 from judged.llm.asker import Asker, all_of
-from judged.llm.budget import Budget
 from judged.llm.client import Client, Meter
 from judged.llm.embeddings import Embedder
-from judged.llm.endpoint import Endpoint
 from judged.llm.failures import quote
 from judged.records.errors import Halt, InputError, suggest
 from judged.records.scores import (
@@ -29,14 +29,14 @@ from judged.records.scores import (
     Unscored,
 )
 from judged.records.usage import Usage
-from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 from judged.text.refusals import is_refusal
 
 
-class PeerJudge(ABC):
-    batch_size = 1
-    timeout_s: float | None = None
+class PeerJudge(Judge, ABC):
+    timeout_s = None
+    most_estimates = 300
+    """Their metrics have to be run to be counted, which is slow."""
 
     peer: ClassVar[str]
     classes: ClassVar[dict[str, Any]]
@@ -46,19 +46,11 @@ class PeerJudge(ABC):
     fields: ClassVar[dict[str, Input]]
     """Our input for each field of their samples."""
 
-    def __init__(
-        self,
-        model: str,
-        endpoint: Endpoint,
-        metrics: dict[str, Metric],
-        cache: Cache,
-        budget: Budget,
-        offline: bool = False,
-    ) -> None:
-        self._asker = Asker(Client(endpoint, model, budget), cache)
-        self._embedder = Embedder(self._asker.client, cache, budget)
+    def __init__(self, settings: JudgeSettings, setup: JudgeSetup) -> None:
+        self._asker = Asker(Client(settings, settings.model, setup.budget), setup.cache)
+        self._embedder = Embedder(self._asker.client, setup.cache, setup.budget)
         self._metrics: dict[str, PeerMetric] = {}
-        for name, metric in metrics.items():
+        for name, metric in setup.metrics.items():
             if isinstance(metric, PeerMetric) and metric.peer == self.peer:
                 self._metrics[name] = metric
             elif name in self.standing_for and is_built_in(name, metric):
@@ -67,13 +59,13 @@ class PeerJudge(ABC):
         details = self._asker.details
         embeds = any(map(self.embeds, self._metrics.values()))
         if embeds:
-            details["embedding_model"] = endpoint.embedding_model
-        if not offline:
+            details["embedding_model"] = settings.embedding_model
+        if not setup.offline:
             self._asker.client.check()
             if embeds:
                 self._embedder.client.check("embedding_price")
-        self.concurrency = endpoint.concurrency
-        self.identity = JudgeIdentity(f"{self.peer}:{model}", identities, details=details)
+        self.concurrency, self.address = settings.concurrency, self._asker.client.address.public
+        self.identity = JudgeIdentity(settings.spec, identities, details=details)
 
     @abstractmethod
     def needs(self, metric: PeerMetric, exchange: Exchange) -> list[str]:
@@ -133,7 +125,7 @@ class PeerJudge(ABC):
 
     async def _score(self, name: str, sample: Sample, begin: Callable[[], Exchange]) -> Score:
         if name in ("faithfulness", "relevancy") and is_refusal(sample.answer):
-            return Unscored("abstained", "the answer declines")
+            return Unscored("abstained", "the answer declines", "declined")
         uses_reference = "reference" in self.identity.metrics[name].inputs
         scores = []
         for reference in sample.references if uses_reference else [""]:
@@ -141,10 +133,14 @@ class PeerJudge(ABC):
             try:
                 score = await self.measure(self._metrics[name], self._values(sample, reference), exchange)
             except Exception as error:  # their metrics raise whatever they like
-                score = Unscored("error", f"{self.peer} raised {type(error).__name__}: {quote(str(error))}")
+                score = Unscored(
+                    "error", f"{self.peer} raised {type(error).__name__}: {quote(str(error))}", "judge_failed"
+                )
             if isinstance(exchange.failure, Halt):
                 raise exchange.failure
-            scores.append(Unscored("error", str(exchange.failure)) if exchange.failure else score)
+            scores.append(
+                Unscored("error", str(exchange.failure), "judge_failed") if exchange.failure else score
+            )
         # Any one reference will do, so the best counts; but it is not known while one of them is an error.
         best = max(
             scores, key=lambda s: s.value if isinstance(s, Scored) else 2 if s.state == "error" else -1
@@ -164,5 +160,7 @@ class PeerJudge(ABC):
 def in_range(value: object, reason: str, low: float = 0, high: float = 1) -> Score:
     """Their number on our scale, or an error where it is NaN or off their own scale."""
     if not isinstance(value, int | float) or not low - 1e-6 <= value <= high + 1e-6:
-        return Unscored("error", f"the metric gave {value!r}, which is no score from {low:g} to {high:g}")
+        return Unscored(
+            "error", f"the metric gave {value!r}, which is no score from {low:g} to {high:g}", "judge_failed"
+        )
     return Scored(min(1.0, max(0.0, (value - low) / (high - low))), reason=quote(reason, 1000))

@@ -108,7 +108,7 @@ class RagasJudge(PeerJudge):
             return ["a conversation in ragas's own form"]
         required = [each.name for each in parameters if each.default is each.empty]
         # Their rubric metrics take whatever they are given.
-        return required or ["user_input", "response", *["reference"] * built.with_reference]
+        return required or ["user_input", "response", *(["reference"] if built.with_reference else [])]
 
     def embeds(self, metric: PeerMetric) -> bool:
         return "embeddings" in inspect.signature(self.classes[metric.class_name]).parameters
@@ -120,9 +120,9 @@ class RagasJudge(PeerJudge):
         result = await built.ascore(**{field: values[field] for field in self.needs(metric, exchange)})
         replies = exchange.replies
         if replies and getattr(replies[0], "statements", None) == []:
-            return Unscored("abstained", "ragas found no claim in the answer")
+            return Unscored("abstained", "ragas found no claim in the answer", "no_claim")
         if replies and all(getattr(reply, "noncommittal", 0) for reply in replies):
-            return Unscored("abstained", "ragas found the answer noncommittal")
+            return Unscored("abstained", "ragas found the answer noncommittal", "declined")
         failed = [
             f"“{each.statement}”: {each.reason}"
             for reply in replies

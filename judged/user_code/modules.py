@@ -1,16 +1,19 @@
 """Importing the user's own Python files."""
 
-import importlib.util
+import importlib
+import inspect
 import os
 import sys
 import sysconfig
 import traceback
 from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any, ClassVar
 
 from judged.config.secrets import mask, notice_environment_keys
-from judged.records.errors import InputError
+from judged.records.errors import InputError, suggest
 from judged.text.fingerprint import fingerprint
 
 _NOT_THE_USERS = tuple(
@@ -23,6 +26,23 @@ _before: set[str] = set()
 """The modules that were there before the last file was loaded."""
 _imported: dict[str, Path] = {}
 """The user's own modules that it brought in."""
+
+
+class _FromSource(SourceFileLoader):
+    """Byte code is trusted by size and second, which an edit of one word may leave as they were."""
+
+    forgotten: ClassVar[set[str]] = set()
+    """The modules that it finds and loads: those that may have been edited since they were imported."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in cls.forgotten else None
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = cls(name, spec.loader.path)
+        return spec
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
 
 
 class WorkingDirectory:
@@ -65,6 +85,23 @@ def load_module(name: str, folder: Path) -> tuple[ModuleType, str]:
     return module, fingerprint([file.read_bytes() for file in sorted(files) if file.is_file()])
 
 
+def load_object(spec: str, folder: Path) -> tuple[Any, str]:
+    """What `MODULE:NAME` names, and its module's fingerprint."""
+    file, _, name = spec.rpartition(":")
+    module, source = load_module(file, folder)
+    if not hasattr(module, name):
+        names = [key for key, value in vars(module).items() if callable(value)]
+        raise InputError(f"{file} has no '{name}': {suggest(name, names)}")
+    return getattr(module, name), source
+
+
+def source_of(code: Any) -> str:
+    try:
+        return inspect.getsource(code)
+    except (OSError, TypeError):
+        return ""
+
+
 def note_imports() -> None:
     for name in set(sys.modules) - _before if _before else ():
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
@@ -90,11 +127,11 @@ def _is_users(file: str) -> bool:
 
 def _enter(folder: Path) -> None:
     """Forget the modules of the last load, so that neither an edit nor another variant goes unseen."""
-    for name, file in _imported.items():
-        # Byte code is trusted by size and second, which an edit of one word may leave as they were.
-        if sys.modules.pop(name, None):
-            with suppress(OSError):
-                Path(importlib.util.cache_from_source(str(file))).unlink()
+    for name in _imported:
+        sys.modules.pop(name, None)
+        _FromSource.forgotten.add(name)
+    if _imported and _FromSource not in sys.meta_path:
+        sys.meta_path.insert(0, _FromSource)
     _imported.clear()
     _before.clear()
     _before.update(sys.modules)

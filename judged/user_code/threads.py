@@ -23,7 +23,7 @@ class Worker:
         self._jobs.put((function, future))
         return await asyncio.wrap_future(future)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._jobs.put(None)
 
     def _serve(self) -> None:
@@ -67,7 +67,7 @@ class LoopWorker:
             return False
         return True
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     def _serve(self) -> None:

@@ -1,0 +1,64 @@
+"""A finished comparison, as Python users get it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from judged.api.viewed import Viewed
+from judged.comparison import folder as comparison_folder
+from judged.comparison.document import case_rows, comparison_document, metric_rows
+from judged.comparison.making import collector_paused
+from judged.comparison.records import Advice, Comparison
+from judged.records.errors import InputError, suggest
+from judged.reports.files import write_comparison_reports
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from rich.console import RenderableType
+
+
+@dataclass(frozen=True, repr=False)
+class ComparisonResult(Viewed):
+    comparison: Comparison
+    folder: Path
+
+    @property
+    def advice(self) -> Advice:
+        """With several candidates, that of the one that fared worst."""
+        return self.comparison.deciding.advice
+
+    @property
+    def exit_code(self) -> int:
+        return self.comparison.exit_code
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that --json prints."""
+        return comparison_document(self.comparison, self.folder)
+
+    def to_pandas(self, rows: Literal["cases", "metrics"] = "cases") -> "pd.DataFrame":
+        """A row for each candidate and paired case, or for each candidate and metric. No score is <NA>."""
+        import pandas as pd
+
+        tables = {"cases": case_rows, "metrics": metric_rows}
+        if rows not in tables:
+            raise InputError(f"there are no rows of '{rows}': {suggest(rows, tables)}")
+        frame = pd.DataFrame(tables[rows](self.comparison))
+        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Float64"))
+
+    def view(self) -> "RenderableType":
+        """The comparison as the terminal shows it."""
+        from judged.comparison.terminal import comparison_view
+
+        return comparison_view(self.comparison, self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
+def finish_comparison(comparison: Comparison, folder: Path) -> ComparisonResult:
+    """Write its document and its reports."""
+    result = ComparisonResult(comparison, folder)
+    with comparison_folder.writing(folder), collector_paused():
+        comparison_folder.write_document(folder, result.to_dict())
+        write_comparison_reports(comparison, folder)
+    return result

@@ -1,0 +1,1 @@
+"""Importing and calling the Python that users bring: targets, judges and gates."""
