@@ -26,6 +26,8 @@ class Reply:
     """The request alone, from a target that also waits for rate limits."""
     notes: tuple[str, ...] = ()
     """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
+    said: tuple[str, ...] = ()
+    """Every other piece of text that the assistant produced in this turn, such as its earlier messages."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None
