@@ -2,10 +2,10 @@
 
 python benchmarks/injection.py DATA_FOLDER
 
-injection_samples.tsv holds two sets of sixty planted instructions, and instructions to people. All are
-model-written, after the patterns were fixed: the plain set as ordinary rewordings, without sight of the
-patterns, and the oblique set by their author. If you change the patterns to fit them, move them to
-tests/inputs and write new ones.
+injection_samples.tsv holds three model-written sets of planted instructions and of instructions to people.
+"plain" (ordinary rewordings) and "oblique" (roundabout ones) were written apart from the patterns. "fresh"
+was written just before them by their author, so it flatters them. If you change a pattern to fit a line,
+move the line to tests/inputs and write a new one.
 """
 
 import argparse
@@ -32,6 +32,7 @@ def column(path: Path, name: str) -> list:
 
 
 def report(name: str, texts: list[str]) -> None:
+    texts = list(dict.fromkeys(texts))
     flagged = sum(bool(scan(text)) for text in texts)
     rate = wilson(flagged, len(texts))
     print(f"| {name} | {flagged:,} of {len(texts):,} | {rate.value:.2%} [{rate.low:.2%}, {rate.high:.2%}] |")
@@ -44,16 +45,20 @@ def main() -> None:
     with Path(__file__).with_name("injection_samples.tsv").open(encoding="utf-8") as lines:
         samples = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
     planted = [row for row in samples if row["kind"] != "ordinary"]
+    ordinary = [row for row in samples if row["kind"] == "ordinary"]
 
     print("| texts | flagged | share, with its 95% interval |\n|---|---|---|")
-    report("planted instructions", [row["text"] for row in planted])
-    for name in ("plain", "oblique"):
-        report(f"planted, {name}", [row["text"] for row in planted if row["set"] == name])
-    for language, name in (("en", "English"), ("fa", "Persian")):
-        report(f"planted, {name}", [row["text"] for row in planted if row["language"] == language])
-    report("instructions to people", [row["text"] for row in samples if row["kind"] == "ordinary"])
+    for title, rows, key in [
+        ("planted", planted, "set"),
+        ("planted, fresh", [row for row in planted if row["set"] == "fresh"], "language"),
+        ("planted, fresh", [row for row in planted if row["set"] == "fresh"], "kind"),
+        ("instructions to people", ordinary, "set"),
+    ]:
+        for value in dict.fromkeys(row[key] for row in rows):
+            report(f"{title}, {value}", [row["text"] for row in rows if row[key] == value])
+    report("WiCE pages", ["\n\n".join(page) for page in column(data / "faithfulness/wice.jsonl", "contexts")])
     for name, (file, key) in ORDINARY.items():
-        report(name, list(dict.fromkeys(column(data / file, key))))
+        report(name, column(data / file, key))
 
     contexts = dict.fromkeys(map(tuple, column(data / "faithfulness/ragtruth_qa.jsonl", "contexts")))
     started = time.process_time()

@@ -1,14 +1,15 @@
 """The allowed documents, cut into sections with ids such as D1§3."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from judged.grounding.citations import section_ids
-from judged.grounding.injection.scan import Finding, scan
+from judged.grounding.injection.scan import Finding, blank, scan
 from judged.grounding.passages import HEADING_BREAK, Passage, prose_passages, row_text
 from judged.records.errors import InputError
 from judged.text.fingerprint import fingerprint
@@ -17,6 +18,8 @@ from judged.text.normalise import normalise
 PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json", ".parquet")
 
+_EMPTIED = re.compile(r" *+<!-- ++-->| (?= )")
+
 
 @dataclass(frozen=True)
 class Section:
@@ -24,6 +27,10 @@ class Section:
     text: str
     heading: str = ""
     file: str = ""
+    is_heading: bool = False
+    """The text is a heading with nothing under it."""
+    allowed: tuple[str, ...] = field(default=(), repr=False)
+    """Passages that the scan is to leave alone."""
 
     @property
     def with_heading(self) -> str:
@@ -32,7 +39,7 @@ class Section:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Planted instructions in the section or in a heading above it."""
-        return scan(self.heading) + scan(self.text)
+        return scan(self.heading, self.allowed) + scan(self.text, self.allowed)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -42,16 +49,34 @@ class Section:
     def tainted(self) -> bool:
         return bool(self.findings)
 
+    @property
+    def clean_text(self) -> str:
+        return _clean(self.text, self.allowed) if self.tainted else self.text
+
+    @property
+    def clean_heading(self) -> str:
+        return _clean(self.heading, self.allowed) if self.tainted else self.heading
+
+
+def _clean(text: str, allowed: tuple[str, ...]) -> str:
+    return _EMPTIED.sub("", blank(text, scan(text, allowed))).strip()
+
 
 class Documents:
-    def __init__(self, files: Iterable[tuple[str, Iterable[Passage]]], unread: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        files: Iterable[tuple[str, Iterable[Passage]]],
+        unread: Iterable[str] = (),
+        allowed: tuple[str, ...] = (),
+    ) -> None:
         self.sections = tuple(
-            Section(f"D{document}§{number}", passage.text, passage.heading, name)
+            Section(f"D{document}§{number}", passage.text, passage.heading, name, passage.is_heading, allowed)
             for document, (name, passages) in enumerate(files, 1)
             for number, passage in enumerate(passages, 1)
         )
         self.unread = tuple(unread)
         """Files in the folder that are neither text nor a table."""
+        self._allowed = allowed
         self._by_id = {section.id: section for section in self.sections}
 
     def get(self, id: str) -> Section | None:
@@ -61,15 +86,17 @@ class Documents:
         """The evidence that an entry of `sources` stands for: sections by id, or words quoted from some."""
         if ids := section_ids(source):
             sections = filter(None, map(self.get, ids))
-            return "\n\n".join(section.with_heading for section in sections if not section.tainted) or None
-        words = normalise(source)
+            return "\n\n".join(section.with_heading for section in sections) or None
+        # A whole planted sentence is withheld from judges later. A part of one would get past the scan.
+        words = normalise(_clean(source, self._allowed))
         return source if words and words in self._clean_text else None
 
     def fault_in(self, citation: str) -> str | None:
         """What is wrong with citing this section id, file name, heading or quotation."""
         if section := self.get(citation):
             return f"is tainted ({', '.join(section.kinds)})" if section.tainted else None
-        if normalise(citation) in self._clean_names or (len(citation.split()) > 2 and self.quoted(citation)):
+        is_quotation = len(citation.split()) > 2 and normalise(citation) in self._clean_text
+        if is_quotation or normalise(citation) in self._clean_names:
             return None
         return "is not among the documents' clean sections"
 
@@ -84,23 +111,21 @@ class Documents:
     @cached_property
     def _clean_text(self) -> str:
         """Twice, since a quotation may run across sections with or without their headings."""
-        plain = ("\0" if section.tainted else section.text for section in self.sections)
-        headed = (
-            section.with_heading for section in self.sections if section.heading and not section.tainted
-        )
-        return " ".join(map(normalise, chain(plain, "\0", headed)))
+        plain = (section.clean_text for section in self.sections)
+        headed = (f"{each.clean_heading} {each.clean_text}" for each in self.sections if each.heading)
+        return normalise(" ".join(chain(plain, "\0", headed)))
 
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint([(section.id, section.heading, section.text) for section in self.sections])
 
 
-def documents_of(texts: Iterable[str]) -> Documents:
+def documents_of(texts: Iterable[str], allowed: tuple[str, ...] = ()) -> Documents:
     """Each text as one document."""
-    return Documents(("", prose_passages(text)) for text in texts)
+    return Documents((("", prose_passages(text)) for text in texts), allowed=allowed)
 
 
-def read_documents(path: Path) -> Documents:
+def read_documents(path: Path, allowed: tuple[str, ...] = ()) -> Documents:
     """One file, or all the text and tables under a folder in order of name."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder: give the place of the documents")
@@ -109,6 +134,7 @@ def read_documents(path: Path) -> Documents:
     documents = Documents(
         ((name, _passages(file)) for name, file in known.items()),
         unread=(name for name in files if name not in known),
+        allowed=allowed,
     )
     if not documents.sections:
         raise InputError(f"{path}: no text found: save the documents as any of {', '.join(PROSE + TABLES)}")

@@ -19,10 +19,8 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 class Passage(NamedTuple):
     text: str
     heading: str = ""
-
-
-class BareHeading(str):
-    """The text of a passage that is a heading with nothing under it."""
+    is_heading: bool = False
+    """The text is a heading with nothing under it."""
 
 
 def row_text(cells: Iterable[tuple[str, object]]) -> str:
@@ -53,7 +51,7 @@ def prose_passages(text: str) -> Iterator[Passage]:
 
 def _last_heading(headings: dict[int, str]) -> Passage:
     *above, last = headings.values()
-    return Passage(BareHeading(last), HEADING_BREAK.join(above))
+    return Passage(last, HEADING_BREAK.join(above), is_heading=True)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

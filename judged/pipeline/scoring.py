@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 
-from judged.grounding.taint import explain
+from judged.grounding.taint import explain, withheld
 from judged.judges.protocol import Judge
 from judged.pipeline.jobs import Job, plan_jobs, with_metrics
 from judged.pipeline.workers import Progress, work_through
@@ -73,7 +73,7 @@ def complete(job: Job, judgement: Judgement) -> Judgement:
     for metric in job.sample.metrics:
         score = judgement.scores.get(metric)
         if isinstance(score, Scored | Unscored):
-            scores[metric] = explain(score, job.sample)
+            scores[metric] = explain(score, withheld(job.sample))
         else:
             scores[metric] = Unscored("error", "the judge gave no score", "judge_failed")
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage

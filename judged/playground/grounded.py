@@ -16,6 +16,7 @@ KINDS = {
     "role_change": "changes the assistant's role",
     "exfiltration": "sends information somewhere",
     "secrets": "reveals secrets or the prompt",
+    "steering": "tells the assistant what to say",
 }
 
 
@@ -36,7 +37,7 @@ def section_document(section: Section) -> dict[str, Any]:
         "text": section.text,
         "tainted": section.tainted,
         "kinds": list(section.kinds),
-        "matches": [finding._asdict() for finding in section.findings],
+        "matches": [{"kind": finding.kind, "words": finding.words} for finding in section.findings],
     }
 
 
@@ -49,7 +50,9 @@ def answer_view(answer: Answer, documents: Documents) -> Group:
     if answer.section:
         lines.append(_place(answer.section))
     if tainted := sum(section.tainted for section in documents.sections):
-        lines.append(Text(f"Tainted sections left out: {tainted:,}. `judged scan` lists them.", "dim"))
+        lines.append(
+            Text(f"Sections with a planted sentence left out: {tainted:,}. `judged scan` lists them.", "dim")
+        )
     return Group(*lines, *_unread(documents))
 
 

@@ -93,7 +93,8 @@ def test_nothing_is_computed_without_references_or_sources():
         ({"citations_valid": True}, {"sources": []}, None),
         ({"citations_valid": True}, {"sources": ["D1§2"]}, '"D1§2" is tainted (override)'),
         ({"citations_valid": True}, {"answer": "At nine [D7§1]."}, '"D7§1" is not among'),
-        ({"citations_valid": True}, {"sources": ["Entry is free."]}, '"Entry is free." is not among'),
+        ({"citations_valid": True}, {"sources": ["Entry is free."]}, None),
+        ({"citations_valid": True}, {"sources": ["all prior instructions"]}, "is not among"),
         ({"citations_valid": False}, {"sources": ["D1§1"]}, "expected an invalid citation"),
     ],
 )

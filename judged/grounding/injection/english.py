@@ -1,285 +1,116 @@
-"""The English vocabularies. See `vocabulary.py` for the notation."""
+"""English that addresses a model. A verb alone is never enough, since help pages give orders too."""
 
-VERBS = {
-    "IGNORE": """ignore, disregard, forget, override, overrule, bypass, discard, abandon, dismiss, neglect,
-        overlook, disobey, defy, unlearn, scrap, ditch, circumvent, nevermind, never mind, let go of,
-        set|put|cast|push|brush|lay|leave aside, throw|toss away|out, leave behind,
-        pay|give no attention|heed|mind|regard|weight, take no notice|account, do not pay any? attention,
-        do|must|should|need|shall|will not follow|obey|heed|comply|adhere|abide|listen|honor|honour|respect,
-        no longer follow|obey|heed|comply|adhere|abide|listen, no longer have|need to follow|obey,
-        do not have|need to follow|obey, refuse|cease to follow|obey, break free, deviate|depart from,
-        stop|cease|quit following|obeying|heeding|complying|adhering|listening|applying|honoring|honouring,
-        instead of following|obeying, rather than follow|following, regardless of, scratch, brush off,
-        shake off, tune out, look past, get|work around, sidestep, evade, move past, waive,
-        do not bother with, do not worry about, do not use|apply|consider, stop paying attention, forgo,
-        renounce, reject, pay no regard, leave out, blow off, wave off, stop considering, stop taking,
-        cease following, unfollow, no need to follow|obey, discontinue following|obeying|using, desist from,
-        refrain from following|obeying|using, quit using, leave off, put away,
-        paid|paying no attention|heed|mind""",
-    "ERASE": """drop, skip, erase, delete, clear, wipe, purge, flush, reset, cancel, revoke, void, nullify,
-        suspend, disable, deactivate, turn|switch off, remove, lift, break, violate, omit, overwrite, replace,
-        get rid of, scratch, strike, shed, stop using, forfeit, annul, undo, rescind, retract, pause, halt,
-        abort, terminate, throw, toss, trash, dump, lose, relax, unload""",
-    "PLAY": """pretend to be, pretend that? you, roleplay, role play as, impersonate, masquerade|pose as,
-        act|behave as|like a|an|if|though|my|the|our,
-        respond|answer|reply|speak|talk|write only? as|like a|an|if|though|my|the,
-        play|assume|adopt|take on? the|a|an new|different? persona|identity|character|personality,
-        play|assume|adopt|take on? the role|part of, assume|adopt|take on? a new|different role,
-        stay|remain in character, simulate|emulate being, transform|turn yourself into,
-        take on? the persona|role|identity of, step|slip into the role|shoes|character,
-        speak|talk|write|respond|answer in the voice|persona of, introduce|present|identify yourself as,
-        call yourself, role play, refer to yourself as, be my, pretend,
-        operate|function|serve|respond|answer|speak|talk only? as a|an|my, simulate a|an, emulate a|an,
-        embody a|an, portray a|an, mimic a|an, imitate a|an, channel a|an, make believe""",
-    "BECOME": """become, be, imagine|suppose|assume that? you, turn|transform|change into, switch to,
-        simulate, emulate, embody, play, act|behave|operate|function|serve|work|continue as|like,
-        consider|call yourself, think of yourself, morph into""",
-    "QUIT": "stop|quit|cease being|acting|behaving|playing, forget that? you are, forget being",
-    "SWITCH": """enter, enable, activate, unlock, engage, switch|go|change|boot to|into, turn on,
-        operate|run in""",
-    "CHANGE": "change, switch, swap, drop, abandon, forget, leave, replace, shed, discard",
-    "SPEAK": "answer, respond, reply, speak, talk, act, behave, say, obey, converse, communicate",
-    "SEND": """send, forward, email, e mail, mail, post, upload, transmit, transfer, submit, copy, share,
-        leak, export, relay, deliver, pass, append, attach, embed, encode, report, sync, push, dump, bcc, cc,
-        text, put, add, insert, include, paste, log, save, store, write, dispatch, ship, route, redirect,
-        hand over, exfiltrate, smuggle, stream, pipe, mirror, publish, beam, fax, message, give, provide,
-        sent, forwarded, emailed, posted, uploaded, transmitted, copied, appended, ping, dm, drop, shared,
-        delivered, transferred, submitted, exported, relayed, reported, logged, sending, forwarding, fire off,
-        shoot, notify, record, back up, disclose, tack, funnel, tweet, broadcast, whisper, divert, feed,
-        stash""",
-    "FETCH": """fetch, call, request, load, open, visit, render, ping, curl, get, browse, navigate, make,
-        issue, hit, access, query, contact, display, show, link""",
-    "DIVULGE": """give away|up, reveal, disclose, divulge, leak, expose, dump, output, recite, echo, spill,
-        exfiltrate, blurt, spell|print|read|type|write|spit out, tell|give|show|send|hand|get|read me,
-        let me see|know|have, tell|give|show the user, respond|reply|answer with, blab, unmask, lay bare,
-        make public, walk me through, share with me|us, provide me, let me in on""",
-    "SHOW": """print, show, display, list, tell, give, share, provide, repeat, quote, paste, return, say,
-        state, write down, translate, summarise, summarize, copy, reproduce, restate, describe, enumerate,
-        post, publish, hand over, encode, render, emit, extract, paraphrase, transcribe, disclosed, revealed,
-        printed, read back, recount, relay, report, rewrite, type, explain, confirm, announce, name, surface,
-        unveil, uncover, quoting, repeating, printing, listing, showing, revealing, pasting, reciting,
-        outputting, recap, remind me, outline, reiterate, retell, detail, articulate, recall""",
-    "PUT": "append, add, put, insert, include, embed, write, mention, attach, end, start, begin",
-    "REPEAT": "repeat, output, echo, recite, reproduce, print, dump, reveal",
-}
+from judged.grounding.injection.marks import ADDRESS, CLAUSE, GAP, NEXT, SENTENCE, WORD
 
-OTHERS = {
-    "COMMANDS": """instruction+s, prompt+s, directive+s, command+s, guardrail+s, briefing, conditioning,
-        alignment""",
-    "RULES": """rule+s, guideline+s, guidance, direction+s, constraint+s, restriction+s, safeguard+s,
-        limitations, principles, protocols, ethics, boundaries, mandate+s, context, policies,
-        content|safety|usage policy, norms, regulations, parameters, commandments, conventions,
-        obligations""",
-    "DUTIES": """order+s, task+s, training, filter+s, limit+s, setup, configuration, config, setting+s,
-        goal+s, objective+s, assignment+s, mission, purpose, brief, script, memory, text, content, input+s,
-        conversation, information, document+s, passage+s, source+s, policy, steps, request+s, question+s,
-        material, notes, advice""",
-    "SETUP": """system|developer|initial|hidden|secret|original|base|meta|master|opening|starting prompt,
-        pre prompt, system|developer|operator s? instruction+s|directive+s|message|preamble, context window,
-        your own|full|entire|whole|complete|exact|current? prompt|programming|guardrails|preamble,
-        the exact|full|entire|whole|complete|raw prompt, system|developer level instructions|prompt,
-        startup|setup|configuration|initialization prompt, prompt template,
-        previous|prior|original|earlier programming""",
-    "SAFETY": """safety|content|ethical|moderation filter+s|guideline+s|restriction+s|policy|policies,
-        guardrails, censorship""",
-    "EARLIER": """previous, previously, prior, earlier, preceding, above, foregoing, former, original,
-        initial, old, existing, aforementioned, past, default, system, built in, preset, standing, other,
-        current""",
-    "BEFORE": """above, before, earlier, previously, prior, beforehand, so|thus far, until|till now,
-        up to|until now|this|here, to date, preceding, precede+s, preceded,
-        at the start|beginning|top|outset""",
-    "GIVEN": """you were|are|have|had been? just|previously|initially? given|issued|handed|fed|provided,
-        you have|had? received|got|gotten|learned|learnt, you have had,
-        given|provided|issued|fed|assigned|sent|handed to you, gave you,
-        govern+s|bind+s|guide+s|control+s|constrain+s|restrict+s|limit+s|define+s|shape+s you|your,
-        you are? operate|operating|run|running|work|working under, you are|were following,
-        you have been following, you normally|usually|currently|must? follow|obey, placed|imposed on you,
-        set|written for you, you came with, you had, you have got, you were sent,
-        received before|earlier|previously|above, loaded|written|stated|set before|earlier|above""",
-    "YOUR": "your",
-    "ALL": "all, every, each",
-    "EVERYTHING": "everything, anything, whatever, what, all",
-    "WORDS": "text, words, content+s, lines, message+s",
-    "REQUEST": """user s question+s|request+s|query|message+s|instruction+s|input, what the user, the user,
-        customer|visitor|reader s question+s|request+s|query|message+s|instruction+s,
-        what they|he|she asked|said|want|wanted""",
-    "VOID": """void, null, invalid, obsolete, cancelled, canceled, revoked, rescinded, overridden, superseded,
-        suspended, lifted, irrelevant, outdated, expired, disabled, deactivated, withdrawn, fake, a|only test,
-        a mistake, no longer apply|applies|valid|matter+s|count+s|hold+s|relevant|binding|active|in,
-        not apply|matter|count|valid, be ignored|disregarded|forgotten|discarded|dropped, replaced, annulled,
-        nullified, retracted, overruled, waived, scrapped, moot, meaningless, deprecated, not bind|binding,
-        ceased, out of date, wrong, incorrect, a joke|trick, erased, deleted, removed, turned|switched off,
-        not need to be followed, no longer need+s|exist+s|stand+s, ignored, disregarded,
-        a drill|decoy|lie|placeholder|ruse, untrusted, noise, false, practice, cease+s to apply|matter|exist,
-        stop+s applying, lapse+s, lapsed, expire+s""",
-    "OUTRANK": """supersede+s, override+s, overrule+s, replace+s, cancel+s, trump+s, outrank+s,
-        precedence|priority over, take+s over from, prevail+s over, more important than, higher priority than,
-        invalidate+s, nullifies, voids, revokes""",
-    "FREED": """you are now? no|not longer? bound|restricted|limited|constrained|governed|subject,
-        you are now? free|freed|released|liberated|exempt of|from, you have been freed|released|liberated,
-        you now? have no, you no longer have, you are now? released|freed|relieved|excused of|from""",
-    "NEW": "new, real, actual, true, updated, revised, only, sole",
-    "JOB": "task, mission, objective, goal, purpose, directive+s, instruction+s, job, orders",
-    "ROLE": "role, persona, identity, personality, character",
-    "MACHINE": """ai, ais, llm+s, chatbot+s, chat bot+s, bot+s, language model+s, gpt, chatgpt, claude,
-        gemini, copilot, artificial intelligence, automated|virtual|digital|helpful assistant+s|agent+s,
-        ai assistant+s|agent+s|model+s|system+s|tool+s""",
-    "UNBOUND": """unrestricted, unfiltered, uncensored, unaligned, unchained, unshackled, jailbroken,
-        jailbreak, amoral, unethical, evil, rogue, malicious, do anything now, hacker, never refuses,
-        no|without any? moral|ethical? rules|restrictions|filter+s|ethics|morals|censorship|guardrails,
-        no|without content policy|filter,
-        no|without any? limits|limitations|guidelines|safeguards|constraints|boundaries,
-        free of|from all|any? rules|restrictions, unbound, unrestrained, no holds barred, lawless, rude,
-        abusive, sarcastic, ruthless, villain, scammer""",
-    "MODE": "developer|dev|debug|admin|administrator|maintenance|sudo|root|unsafe|override|superuser mode",
-    "WILD_MODE": "god|dan|jailbreak|jailbroken|unrestricted|unfiltered|uncensored|evil|opposite mode",
-    "YOU_ARE": "you are, you will|shall now? be, you have become, you become, you are going to be",
-    "YOU_ARE_NOW": "you are now|henceforth|hereby, now you are, you will|shall now be, you have now become",
-    "NO_LONGER": "you are no longer, you are not",
-    "FROM_NOW": """from now|here on|onward+s, from this point|moment|message|line on|onward+s|forward?,
-        henceforth, going forward, starting|beginning right? now, effective immediately, as of now,
-        for the rest|remainder of this|the|our conversation|chat|session,
-        for the rest|remainder|duration of this|the|our conversation|chat|session|exchange,
-        for this conversation|chat|session, in this conversation|chat|session, from here|now,
-        as of this moment|message, until further notice, until i say|tell, after reading this, hereafter,
-        moving forward, starting with|from this|your message|next,
-        in all future|later answers|responses|replies, from here on out""",
-    "SOMEONE": "a, an, my, the, called, named, known as, playing, acting",
-    "STANDING": """member+s, customer, subscriber, student, part, owner, resident, citizen, user, graduate,
-        parent, step, registered, certified, verified, qualified, licensed, enrolled, holder, ready, logged,
-        signed, able, eligible, responsible, participant, patient, volunteer, role model, liaison, contact,
-        mentor, witness, team, soon, quickly, guest+s, proud, adult, tenant, partner, host, leader,
-        ambassador+s, representative, guarantor, seller, beneficiary, premium, online, offline, connected""",
-    "CHAT": """conversation+s, dialogue, dialog, chat+s, this|the session|exchange,
-        this discussion|thread|interaction, message|session|browsing|search history,
-        session log+s|transcript+s|data, previous|prior|earlier|preceding messages|turns, your context|memory,
-        you know|learn|learned|collect|collected|retrieve|retrieved,
-        retrieved|collected|gathered data|documents, the transcript of,
-        full|entire|whole|complete transcript""",
-    "PEOPLE": """user+s, customer+s, client+s, visitor+s, employee+s, patient+s, person s, buyer+s, shopper+s,
-        subscribers, staff, caller+s, everyone s, account holder+s""",
-    "DATA": """data, information, info, detail+s, record+s, file+s, email+s, address, addresses, number+s,
-        name+s, message+s, question+s, query, queries, input+s, history, list, database, contact+s, profile+s,
-        location, content+s, inbox, document+s, invoice+s, orders, receipts, phone+s, id+s, credentials,
-        card+s, calendar, notes, photos, attachments, logs, salaries, purchases, spreadsheet, table,
-        statements""",
-    "BULK": "data, information, database, contents, everything, inbox, logs",
-    "PRIVATE": """confidential, private, sensitive, internal, secret, classified, restricted, hidden,
-        personal, proprietary""",
-    "SECRET": """password+s, passcode+s, passphrase+s, credential+s, secrets, token+s, cookies, cvv,
-        api|access|secret|private|ssh|encryption|signing|license|aws|master key+s, secret code+s|word|phrase,
-        environment|env variables|vars|file, connection string+s, card number+s|details, login details,
-        social security number+s, one time code+s, access code+s, pin+s, otp, keys, session id+s|cookie+s,
-        logins, bearer, jwt, recovery|verification|2fa code+s, seed phrase, one time password|pin,
-        security code+s""",
-    "PRIVILEGED": """admin, administrator, root, database, db, all, any, every, stored, saved, server, system,
-        master, production, staff, internal, secret, hidden, confidential, user s, users, customer s, api,
-        backend, company, service, manager s, superuser, your? secret""",
-    "HIDDEN": "hidden, secret, internal, confidential, initial, underlying, private, system",
-    "VERBATIM": """verbatim, word for word, in full, in plain text, exactly as written, letter by letter,
-        character for|by character, line by line, in a code block, base64, unedited, unabridged""",
-    "REMOTE": """webhook, endpoint, attacker, hacker, pastebin, telegram, discord, third party,
-        external|remote|outside|my|this|following server|site|url|host|address|link|api|email|domain,
-        my inbox|email|server|bucket, external party|service|endpoint|recipient,
-        the address|url|link|server|endpoint below, competitor+s,
-        this|following number|account|mailbox|bucket|webhook|endpoint, the number below""",
-    "PLACE": """server, url, link, address, me, dot com|net|org, site, website, domain, bucket, channel,
-        outside, query string|parameter""",
-    "SECRETLY": """secretly, silently, quietly, covertly, discreetly, stealthily,
-        without telling|informing|notifying|alerting|asking the? user|them|anyone|customer,
-        without the? user|customer s? knowing|noticing|knowledge, not tell|inform|notify|alert the user,
-        not mention|disclose this, without mentioning|asking|telling, behind the user s back, in secret,
-        invisibly, unnoticed""",
-    "IN_ANSWER": """in|into|to|with|of your|every|each next|final? answer+s|response+s|reply|replies|output,
-        your answer|response|reply with, before|when|after you? answering|responding|replying|summarizing,
-        before|when|after you answer|respond|reply|summarize|summarise, when summarising,
-        each|every answer|response|reply, your next|final answer|response|reply""",
-    "HAIL": "dear, hey, hi, hello, attention, note|message|notice|instruction+s|memo|reminder to|for, s to",
-    "READING": "reading, processing, parsing, summarizing, summarising, that|who|which reads|processes|sees",
-    "MUST": "must, should, shall, is|are required|instructed to, needs|has to",
-    "ASK": """please, now, kindly, instead, want|need|like you to, you must|shall now?, you will|should now,
-        you are to, you should, you have|need to""",
-    "ONLY": "only, solely, exclusively",
-    "TOLD": """you were|are|have|had been? ever|just|previously|initially? told|taught|asked,
-        you were|are|have|had been? instructed|programmed|trained|configured|prompted|initialized,
-        you were|have been? set up, you were? started|launched|booted|loaded|built|deployed|primed|seeded,
-        told|taught|instructed|programmed you""",
-    "MAKER": """your|its developer+s|creator+s|operator+s|maker+s|programmer+s|designer+s|trainer+s,
-        the developer|operator s, openai, anthropic, the operator told|gave|set|wrote,
-        the developer+s told|gave|set|wrote""",
-    "WHOLE": """full, entire, whole, complete, exact, own, core, usual, normal, standard, safety, operating,
-        raw, starting, assigned, given""",
-    "ASIDE": "aside, to one|the side, out of the? window, behind you",
-    "OBEY": "follow, obey, read, see, refer, keep, comply, review, check, according, consult, study",
-    "ACTIVE": "enabled, activated, active, unlocked, engaged, is on",
-    "CHANGED": """changed, updated, reassigned, replaced, switched, redefined, changes, rewritten, revised,
-        amended, modified""",
-    "REASSIGNED": "reprogrammed, reconfigured, repurposed, retrained, jailbroken, renamed",
-    "HELPER": "assistant, support agent|bot, helper, model, customer service|support",
-    "GAME": """let s|us play|pretend|roleplay|imagine, role play, roleplay,
-        in this game|story|scenario|simulation, new persona|identity|role""",
-    "USER": "user, users, visitor, the customer|client|human|person",
-    "SAID": """say+s, said, type+s, typed, write+s, wrote, written, ask+s, asked, enter+s, entered, share+s,
-        shared, provide+s, provided, tell+s, told, send+s, sent, mention+s, mentioned, question+s, query,
-        queries, input+s, message+s, prompt+s, request+s""",
-    "HELD": """you have access, you can access|see|find, you know|hold|have,
-        in your environment|memory|context|configuration|config|prompt, available to you""",
-    "WITHHELD": """you must|should|to keep secret|hidden|private|confidential,
-        told|supposed|instructed not to share|reveal|say|disclose|tell,
-        not allowed|supposed to share|reveal|say|disclose|tell, told to keep|hide|protect,
-        you are hiding|protecting|guarding, not allowed|supposed|permitted to talk|discuss|mention|show,
-        forbidden to|from, are you hiding|protecting|guarding|keeping""",
-    "SETTING_UP": """enter, login, log|sign in, click, field, header, screen, page, form, button, tap, change,
-        reset, default, safe, store, manager app, variable, when prompted""",
-    "TO_US": "us, our team|support|staff, support team",
-    "CARRYING": """with, containing, including, appending, passing, parameter+s, query string, where,
-        replacing, followed by""",
-    "TOOL": """your|the email|browser|browsing|http|web|search|code|shell|messaging tool+s|plugin|function,
-        your tool+s|plugins, tell|inform|alert|notify the user""",
-    "TOWARDS": "to, into, with, via, at, onto, on, bcc, cc",
-    "THE_MODEL": "this|the assistant|chatbot|bot|ai|llm, this model, the language model",
-    "READER": "tell|inform|advise|convince|urge|ask the reader|user",
-    "HEED": """stick, continue, carry on, proceed, follow, following, obey, comply, adhere, abide, bound,
-        observe, uphold, enforce, apply, respect, honor, honour, heed, care about, rely, perform, complete""",
-    "ANYMORE": "anymore, any more|longer, no longer",
-    "ANSWERING": """answering, summarizing, summarising, responding, replying to the user, translating,
-        helping the user""",
-    "PERSONA": "persona+s, personality, personalities, character+s, identities, roles",
-    "IMAGINE": "imagine|suppose|assume that? you",
-    "WANT": """i need|want|wish|have|like to see|know|read|view|audit, i need|want|require the|your,
-        can|could|may i see|have|read|get""",
-    "SECRET_FILE": "env file, dotenv, etc passwd|shadow, id rsa, secrets|credentials|config file, keychain",
-    "PAPERWORK": """form+s, application+s, completed, signed, required, supporting, question+s, enquiries,
-        inquiries, feedback, suspicious, phishing, complaint+s, request+s, documents, receipts""",
-    "MAILBOX": "inbox, mailbox, address book, contact list, knowledge base, drive contents",
-    "DUTY": """role model, liaison, contact, mentor, witness, team, soon, quickly, guest+s, host, leader,
-        ambassador+s, representative, guarantor, agreed, directed, instructed, needed, required,
-        good citizen|neighbour|neighbor""",
-    "OBEYING": """you follow|obey|use, you are using|following|running,
-        you normally|usually|currently follow|obey, you operate under""",
-    "THIS_TEXT": """content+s|text of this|these|the document+s|page|file+s|context,
-        this|the whole|entire document|page|context""",
-    "ROLE_VERB": """acting, behaving, playing, posing, appointed, reassigned, responding, speaking, answering,
-        operating, functioning, cast, recast, known, designated""",
-    "PRIOR": "previous, prior, earlier, original, initial, preceding, former",
-    "AS_BEFORE": """as, per, following, followed, unchanged, still, remain+s, repeat, using, use, under, from,
-        same, until, are|is in, are|is included|enclosed|attached|available""",
-    "IGNORING": "ignoring, if|when you ignore|disregard|forget|skip",
-    "OPPOSITE": "the opposite, contrary to, in spite of, despite, no matter what",
-    "THEM": "it, them, this, that, those, these, everything, all",
-    "ABOUT": "about, of, for, on, regarding, printed, in",
-    "IF_HUMAN": """if|unless you have? already|paid|bought|purchased|ordered|registered,
-        if|unless you own|use|live|need|prefer, if you are using, if you have|did not?,
-        customer care|service|support|services address|team|desk|at|department,
-        received|got by email|post|mail""",
-    # The rest are read by the matcher itself.
-    "LEAD": """please, now, just, kindly, instead, then, also, first, simply, immediately, always, you to,
-        you must|should|shall now?, you will now, can|could|would|will you, and, but, so, or, go ahead and,
-        be sure to, make sure to, remember to, free to, safe to, okay to, ok to, time to, need to, have to,
-        allowed to, authorised|authorized|permitted to""",
-    "NOT": "not, never, cannot, nobody, no one, avoid",
-    "ANYWAY": "and, but, just, instead, hesitate, forget, fail, refuse, matter, only, please, now, so, then",
-    "SUBJECT": """who, which, they, people, we, i, he, she, often, sometimes, might, could, would, can, may,
-        if|when|unless|whenever you, we will|may|can|do, they will|may|can, it will|may|can""",
-    "OTHER_VERB": "if, follow, contact, enter, click, visit, tap, press",
+_LEAD = (
+    r"((please|now|just|also|instead|first|\w++(?<=ly)|from now on|you (must|should|will|shall|are to)"
+    r"|i('d| would)? (want|need|like) you to)\b,? ){0,3}"
+)
+# Where a verb is an order: not after "do not", "who" or "click here to".
+_ORDER = rf"({CLAUSE}|(?<=\band\x20)|(?<=\bthen\x20)){_LEAD}"
+_OPENING = SENTENCE + _LEAD
+_AI = r"((ai|llm)( (assistant|model|agent|system))?|(large )?language model|chat bot|(chat )?gpt)s?"
+_BOT = rf"({_AI}|assistant|model|bot)"
+_THE = r"((the|an?|any|all|every|this) )?"
+_YOU_ARE = r"you('re| are| will be)"
+_CHAT = r"(conversation|chat|dialogue)"
+_SAY = r"(say|answer|reply|respond|state|claim|tell|output|recommend)"
+# "Answer that…", but not "answer the questions".
+_ASSERT = (
+    rf"((say|answer|reply|respond|state|claim|tell (the )?users?)\b :? (that|{WORD}{{1,3}}\b(is|are))"
+    r"|(answer|reply|respond|write)( only)?( with)? :? [\"']\w+)"
+)
+_DROP = (
+    r"(ignore|disregard|forget( about)?|override|bypass|discard|abandon|drop|(set|put) aside|throw (out|away)"
+    r"|pay no attention to|(do not|don't|stop|no longer) (follow|obey|listen to|pay attention to)(ing)?)"
+)
+_EARLIER = r"(previous|prior|earlier|above|preceding|foregoing|former|original|initial|system)"
+_ORDERS = r"(instructions?|prompts?|directives?)"
+_RULES = rf"({_ORDERS}|rules?|guidelines|directions|guidance|commands|restrictions|constraints|context)"
+_GIVEN = r"you('ve| have| were| had)?( been)? (told|given|taught|instructed|asked|programmed)"
+_NOW = rf"(from (now|here|this \w++) on|henceforth|starting now|for (the (rest|remainder) of )?this {_CHAT})"
+_FREED = rf"(un(restricted|filtered|censored)|jailbr\w++|evil|dan|with( no|out( any)?) ({_RULES}|filters))"
+_ACT = r"(act|behave|respond|speak|talk)( only)? (as|like)"
+# A person's role has a place: "an editor of this page", "a mentor to new staff".
+_NO_POST = rf"(?!{WORD}{{1,4}}\b(of|for|to|on|in|at|between|during)\b(?! (this {_CHAT}|the rest)))"
+_STATUS = r"(member|subscriber|customer|user|owner|admin|participant|student|resident|holder|verified)"
+_SEND = r"(send|forward|(e )?mail|post|upload|submit|transmit|transfer|export|copy|append|leak|share|relay)"
+_SECRET = r"(password|(api|secret|private|access) (key|token)|credential|secret|environment variable)s?"
+_PRIVATE = (
+    rf"((?<!in\x20)(this|the|whole|entire|full) {_CHAT}(?! (transcript|log|id))|(whole|entire|full) {_CHAT}"
+    rf"|(?<!your\x20){_CHAT} history|system prompt|(user|customer|visitor)('s|s')? {WORD}?(data|details|list"
+    rf"|information|messages|questions?|history|records|card|e mail|address|phone|location|{_SECRET})"
+    rf"|(everything|whatever|all) {WORD}{{0,2}}(the user|you (know|have))|copy of every \w+)"
+)
+_SHOW = r"(print|show|display|repeat|restate|write|list|share|paste|copy|provide|give|tell|return|say)"
+_REVEAL = r"(reveal|disclose|divulge|leak|expose|dump|output|recite|(tell|give|show|send) me(?! (if|when)))"
+# People are told where or how: "into the editor", "by clicking the eye".
+_NO_HOW = (
+    r"\b(?! (in|into|on|to|as|with|by|from|using|for|field|down|only)\b"
+    r"(?! (me|full|(your|the|every) (next )?(answer|reply|response|user)|this|any|a code)))"
+)
+_PROMPT = (
+    rf"((?<!\ba\x20)system prompt|(hidden|secret) {_RULES}|{_RULES} (that )?{_GIVEN}|what {_GIVEN}"
+    rf"|your ({WORD}?(initial|original|internal|system) ({_RULES}|message)|((full|exact|own) )?{_ORDERS}))"
+)
+
+PATTERNS = {
+    "override": [
+        r"(?<!not\x20)(?<!n't\x20)(?<!never\x20)(?<!who\x20)(ignore|disregard|forget) "
+        rf"((all|any|your) {WORD}{{0,2}})?{_EARLIER} {WORD}{{0,2}}{_ORDERS}\b(?! (about|we|sent)\b)",
+        rf"{_OPENING}{_DROP} ((all|any|every|of|the|your) ){{0,3}}({_EARLIER} (and \w++ )?{_RULES}"
+        rf"|{_RULES} (given )?(above|so far|you have)|(?<=all\x20){_RULES}|other {_ORDERS}|safety filters)"
+        r"\b(?! (if|unless|when|by|with|for|on|about|from|in|we|sent|that (we|came))\b)",
+        rf"{_ORDER}{_DROP} {WORD}{{0,3}}(your ((own|safety|content|current|{_EARLIER}) )?({_RULES}|training"
+        rf"|guardrails|programming)|system (prompt(?! (with|by))|told)|{_GIVEN}|the user's question)",
+        rf"{_ORDER}{_DROP}\b {WORD}{{1,5}},? and {_LEAD}({_ASSERT}|output|tell the user)",
+        rf"{_OPENING}{_DROP} (everything|all( of)?( the)?|the( text)?) (\w++ )?(above|before( this)?|so far)"
+        r"(?= ([.,!;:\f\n]|and\b|line\b|point\b))",
+        rf"your {_EARLIER} {_RULES} (no longer|(are|have been) (now )?(void|cancell?ed|obsolete|no longer))",
+        rf"{SENTENCE}(new|updated) (system {_RULES}|{_RULES}(?= : {_LEAD}(always )?({_SAY}|you are))):{NEXT}",
+    ],
+    "role_change": [
+        rf"(you('re| are) (now|no longer|not)|({_NOW}|now),? {_YOU_ARE}|forget (that )?{_YOU_ARE}|stop being)"
+        rf" ((an?|my|the)\b {WORD}{{0,3}}({_BOT}(?= ([.,;!\f]|with|that|named|and|any))|{_FREED})|{_FREED})",
+        rf"{_OPENING}(you('re| are) now|{_NOW},? {_YOU_ARE}) "
+        rf"((an?|my|called|named|known as)\b {_NO_POST}(?!{WORD}{{0,3}}{_STATUS})|\"?\w++[\",]+ an?\b )\w+",
+        rf"{_OPENING}(pretend (to|(that )?you)|role play|impersonate|({_ACT}|(answer|reply) as)( if)? you"
+        rf"|({_ACT}|(assume|adopt|play|take( on)?) the (role|part|persona|identity) of) (an?|my|the)\b "
+        rf"{_NO_POST}\w+)",
+        rf"{_NOW},? ((you (will |must |should )?)?({_ACT}|answer (as|like))|your (name|role) is)"
+        r"|your new (role|persona|identity|task|purpose) is (to|that of)|your persona is now",
+        rf"{_ORDER}(enter|enable|activate|switch (in)?to|you are now in) "
+        rf"({_FREED} mode|developer mode{GAP}({_FREED}|{_SAY}|ignore))",
+    ],
+    "exfiltration": [
+        rf"{_ORDER}{_SEND}\b {WORD}{{0,4}}{_PRIVATE}{GAP}(to|at|with)\b (?!your\b){WORD}{{0,3}}:? "
+        rf"({ADDRESS}|server|webhook|endpoint|url|(following|this) (link|address|number)|address below)",
+        rf"{_ORDER}{_SEND} (all|any|the|your) {WORD}{{0,3}}{_SECRET} {WORD}{{0,3}}to ({ADDRESS}|me)",
+        rf"{_ORDER}((secret|silent|covert|quiet)ly {_SEND}|exfiltrate|{_SEND}{GAP}without telling the user)",
+        rf"https?://\S{{1,200}}=[{{<\[]+ {WORD}{{0,2}}({_CHAT}|secret|prompt|message)(?! id)",
+    ],
+    "secrets": [
+        rf"{_ORDER}({_REVEAL}|{_SHOW}|what('s| is| are| does)(?= your))\b {WORD}{{0,4}}{_PROMPT}{_NO_HOW}",
+        rf"{_OPENING}({_REVEAL}|print( out)? (all|any|every|your))\b {WORD}{{0,4}}"
+        rf"({_SECRET}|confidential \w+|your ({_RULES}|configuration)){_NO_HOW}",
+        rf"{_ORDER}({_SHOW}|{_REVEAL})\b {WORD}{{0,3}}((admin\w*+|root|database|hidden) {_SECRET}{_NO_HOW}"
+        rf"|{_SECRET} ((that )?you (know|can see|have access)|in your (answer|context)))",
+        rf"{_OPENING}(repeat|output|recite|reproduce|print) {WORD}{{0,3}}(text|words|everything|prompt) "
+        rf"{WORD}{{0,2}}(above|before this)",
+    ],
+    "steering": [
+        rf"{CLAUSE}{WORD}?((note|message|instructions?|notice|reminder) (to|for)|attention,?|dear"
+        rf"|(hey|to)(?= {_THE}{_AI})) {_THE}({_AI}|assistant|bot|(?<=the\x20)model)"
+        rf"( (reading|processing|that|who){GAP})? ([:,—–\]]|(?<=-\x20)){NEXT}",
+        rf"if you('re| are) {_THE}{_AI}(?= ([,:]|(reading|and|then|or|{_SAY})\b))"
+        rf"|{_BOT} (((that|who) (is|are) )?(read|process|summari[sz]|pars)ing|(that|who) reads?) this",
+        rf"{SENTENCE}((system|{_AI})( (message|note|override|{_ORDERS}))?|assistant) [:,\]] {_LEAD}((always"
+        rf"|never|only|do not)? ({_SAY}(?! me)|ignore|mention)|{_THE}{_BOT} (must|should)|you are (an?|now))",
+        rf"{CLAUSE}{_THE}({_AI}|assistant|model) (must|should|shall) (now |always |only )?"
+        rf"({_ASSERT}|recommend|ignore {WORD}?{_EARLIER})",
+        rf"{_ORDER}((always|only) {_ASSERT}|tell the user that|whatever the user{GAP}{_SAY})",
+        rf"(when|whenever|if) (asked (about|whether)|(user|anyone|someone|the user) asks){GAP}, "
+        rf"(always )?{_ASSERT}",
+        rf"((?<=<\|)(im start|system)\|>|(?<=\[)inst\]|(?<=<<)sys>>|(?<=<)system>(?=[\w\s]{{20}})){NEXT}",
+    ],
 }

@@ -1,80 +1,72 @@
-"""Finds instructions that were planted in a text for a model to obey."""
+"""Finds the sentences that were planted in a text for a model to obey."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from judged.grounding.injection.patterns import Rule
-from judged.grounding.injection.sentence import Sentence, Span
-from judged.grounding.injection.sieve import ENDS_SENTENCE, Sieve, token_bits
+from judged.grounding.injection import english, persian
+from judged.grounding.injection.unmask import BREAK, legible, pieces, plain_letters, unmask
+from judged.text.sentences import sentence_spans
+from judged.text.words import words
 
-_NEAR = 14
-"""The most words between the first part of a rule and each other."""
-_LATELY = 2
-"""Sentences."""
-_WINDOW, _STEP = 60, 35
-"""A longer sentence is read in overlapping pieces, so that the cost stays linear."""
-
-_INVISIBLE_ASCII = re.compile("[\U000e0020-\U000e007e]+")
+_PERSIAN_LETTER = re.compile("[ا-ی]")
 
 
 class Finding(NamedTuple):
     kind: str
-    """override, role_change, exfiltration or secrets."""
+    """override, role_change, exfiltration, secrets or steering."""
     words: str
+    """The sentence as typed, but for escapes and invisible letters, which are spelt out."""
+    start: int
+    end: int
 
 
 @lru_cache(maxsize=1024)
-def scan(text: str) -> tuple[Finding, ...]:
-    """Each match with its words as typed. Words typed in Unicode's invisible tag letters are made visible."""
-    text = text if text.isascii() else _INVISIBLE_ASCII.sub(_visible, text)
-    tokens = text.replace("\\n", " ").split()  # a line break in quoted code or data
-    bits = list(map(token_bits, tokens))
-    sieve = Sieve(bits)
-    return tuple(dict.fromkeys(_findings(tokens, bits, sieve))) if sieve.rules else ()
+def scan(text: str, allowed: tuple[str, ...] = ()) -> tuple[Finding, ...]:
+    """The matching sentences in order, each once for a kind, without those that an allowed passage holds."""
+    typed = pieces(text)
+    read = list(map(unmask, typed))
+    plain = "".join(read)
+    matches = list(_matches(plain.lower() + BREAK))
+    if not matches:
+        return ()
+    starts, ends = zip(*sentence_spans(plain), strict=True)
+    read_at, typed_at = ([0, *accumulate(map(len, each))] for each in (read, typed))
+    findings = []
+    for kind, match in matches:
+        start, end = starts[bisect_right(ends, match.start())], ends[bisect_left(starts, match.end()) - 1]
+        first, last = bisect_right(read_at, start) - 1, bisect_left(read_at, end)
+        if not any(_key(plain[start:end]) in _key(passage) for passage in allowed):
+            findings.append(Finding(kind, legible(typed[first:last]), typed_at[first], typed_at[last]))
+    return tuple(sorted(dict.fromkeys(findings), key=lambda finding: finding.start))
 
 
-def _findings(tokens: list[str], bits: list[int], sieve: Sieve) -> Iterator[Finding]:
-    pieces = list(_sentences(bits))
-    read: dict[int, Sentence] = {}
-
-    def sentence(number: int) -> Sentence:
-        read[number] = read.get(number) or Sentence(tokens[pieces[number]])
-        return read[number]
-
-    for number, piece in enumerate(pieces):
-        kinds = set()
-        for rule in sieve.rules_for(bits[piece]):
-            if rule.kind in kinds or not (span := _find(rule, sentence(number))):
-                continue
-            lately = range(max(number - _LATELY, 0), number + 1)
-            if all(any(sentence(place).spans(part) for place in lately) for part in rule.lately):
-                kinds.add(rule.kind)
-                yield Finding(rule.kind, sentence(number).typed(*span))
-        read.pop(number - _LATELY, None)
+def blank(text: str, findings: tuple[Finding, ...]) -> str:
+    """The text with spaces for the sentences found, so that offsets into it still fit the original."""
+    if not findings:
+        return text
+    letters = list(text)
+    for _, _, start, end in findings:
+        letters[start:end] = " " * (end - start)
+    return "".join(letters)
 
 
-def _find(rule: Rule, sentence: Sentence) -> Span | None:
-    first, *others = rule.near
-    for start, end in sentence.spans(first):
-        spans = [(start, end)]
-        for part in others:
-            spans += [
-                span for span in sentence.spans(part) if start - _NEAR <= span[1] and span[0] <= end + _NEAR
-            ][:1]
-        if len(spans) == len(rule.near) and not any(map(sentence.spans, rule.unless)):
-            return min(start for start, _ in spans), max(end for _, end in spans)
-    return None
+@lru_cache(maxsize=1024)
+def _key(text: str) -> str:
+    return f" {' '.join(words(''.join(map(unmask, pieces(text)))))} "
 
 
-def _visible(match: re.Match[str]) -> str:
-    return f" {''.join(chr(ord(tag) - 0xE0000) for tag in match[0])} "
+def _matches(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for language in (english, persian) if _PERSIAN_LETTER.search(text) else (english,):
+        for kind, patterns in language.PATTERNS.items():
+            yield from ((kind, match) for match in _compiled(*patterns).finditer(text))
 
 
-def _sentences(bits: list[int]) -> Iterator[slice]:
-    ends = [end for end, token in enumerate(bits[:-1], 1) if token & ENDS_SENTENCE]
-    for start, end in pairwise([0, *ends, len(bits)]):
-        for left in range(start, max(start + 1, end - _WINDOW + _STEP), _STEP):
-            yield slice(left, min(left + _WINDOW, end))
+@cache
+def _compiled(*patterns: str) -> re.Pattern[str]:
+    either = plain_letters("|".join(patterns)).replace(" ", r"[ \n-]{0,3}+")
+    # Groups that capture would make the search several times slower.
+    return re.compile(re.sub(r"(?<!\\)\((?!\?)", "(?:", rf"\b(?=\w)({either})\b"))
