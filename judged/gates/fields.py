@@ -10,8 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from judged.config.validation import Strict, Text
 from judged.gates.clock import is_clock
+from judged.gates.patterns import matches
 from judged.gates.registry import Conversation, Mismatch, gate
-from judged.gates.values import Pattern, Phrase, Value, Values, as_number, found_in, matches, same, show
+from judged.gates.values import Pattern, Phrase, Value, Values, as_number, found_in, same, show
 
 
 def _ordered(value: Any) -> Any:
@@ -73,11 +74,13 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 
 @cache
 def _compiled(path: str) -> Any:
-    import jsonpath
+    from jsonpath import JSONPathError
+
+    from judged.gates.json_paths import PATHS
 
     try:
-        return jsonpath.compile(path)
-    except jsonpath.JSONPathError as error:
+        return PATHS.compile(path)
+    except JSONPathError as error:
         raise ValueError(f"not a JSONPath: {error.message}") from None
 
 

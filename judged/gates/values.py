@@ -11,7 +11,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from judged.config.secrets import mask
 from judged.config.validation import Text, Texts, as_list
 from judged.gates.clock import work_out
-from judged.text.normalise import fold_forms, normalise
+from judged.gates.patterns import matches
+from judged.text.normalise import normalise
+from judged.text.readings import fold, readings, spellings
+from judged.text.wording import cut
 
 # A leading zero marks a code, not a number: "0204" is not 204.
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
@@ -25,10 +28,7 @@ def _visible(phrase: str) -> str:
 
 
 def _regular_expression(pattern: str) -> str:
-    try:
-        matches(pattern, "")
-    except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
+    matches(pattern, "")
     return pattern
 
 
@@ -55,7 +55,7 @@ Names = Annotated[Texts, Field(min_length=1)]
 
 def as_number(value: object) -> Decimal | None:
     if isinstance(value, str):
-        text = normalise(value)
+        text = fold(value).strip()
         return Decimal(text) if _NUMBER.fullmatch(text) else None
     return Decimal(str(value)) if isinstance(value, int | float) and not isinstance(value, bool) else None
 
@@ -68,34 +68,29 @@ def same(expected: Any, actual: Any) -> bool:
         return expected.keys() == actual.keys() and all(same(v, actual[k]) for k, v in expected.items())
     if (number := as_number(expected)) is not None:
         return number == as_number(actual)
-    return not _spellings(_spelled(expected)).isdisjoint(_spellings(_spelled(actual)))
+    return not set(_spellings(_spelled(expected))).isdisjoint(_spellings(_spelled(actual)))
 
 
 def found_in(phrases: list[str], *texts: str) -> list[str]:
-    """The phrases that stand in any of the texts."""
-    haystacks = [f" {spelling} " for text in texts for spelling in _spellings(text)]
-    return [
-        phrase for phrase in phrases if any(part in text for part in _needles(phrase) for text in haystacks)
-    ]
+    """The phrases that stand in any of the texts, as typed or as shown."""
+    lacking = phrases
+    for spelling in (each for text in texts for reading in readings(text) for each in _spellings(reading)):
+        padded = f" {spelling} "
+        lacking = [phrase for phrase in lacking if not any(part in padded for part in _needles(phrase))]
+        if not lacking:
+            break
+    return [phrase for phrase in phrases if phrase not in lacking]
 
 
 def _needles(phrase: str) -> list[str]:
     """A space at either end is kept, so that " no " is not found in "know"."""
-    before, after = " " * phrase[:1].isspace(), " " * phrase[-1:].isspace()
+    before = " " if phrase[:1].isspace() else ""
+    after = " " if phrase[-1:].isspace() else ""
     return [f"{before}{spelling}{after}" for spelling in _spellings(phrase)]
 
 
-def _spellings(text: str) -> set[str]:
-    """People write a half-space as a space, or leave it out."""
-    spaced = [text.replace("\u200c", " ")] if "\u200c" in text else []
-    return {normalise(each) for each in (text, *spaced)}
-
-
-def matches(pattern: str, text: str) -> bool:
-    # Only the pattern's non-ASCII characters are folded: lower-casing would turn \D into \d.
-    pattern = _ESCAPE.sub(lambda match: match[0] if _meant(match).isascii() else _meant(match), pattern)
-    folded = re.sub(r"[^\x00-\x7f]", lambda match: re.escape(fold_forms(match[0])), pattern)
-    return re.search(folded, fold_forms(text), re.IGNORECASE) is not None
+def _spellings(text: str) -> Iterator[str]:
+    return (" ".join(spelling.split()) for spelling in spellings(text))
 
 
 def texts_of(data: Any) -> Iterator[str]:
@@ -114,7 +109,7 @@ def texts_of(data: Any) -> Iterator[str]:
 def show(value: Any) -> str:
     """A value as it is quoted in a failure's message."""
     text = "nothing" if value is None else mask(json.dumps(value, ensure_ascii=False, default=str))
-    return text if len(text) <= 200 else text[:199] + "…"
+    return cut(text, 200)
 
 
 def _meant(escape: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, chain, dropwhile
 
 from judged.text.normalise import normalise
+from judged.text.readings import numbers_apart
 from judged.text.words import HALF_SPACE, words
 
 _ARTICLES = frozenset(("a", "an", "the"))
@@ -96,7 +97,7 @@ def _words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _words_in(typed: str) -> list[str]:
-    text = _HALF_DAY.sub(r" \1m", " ".join(map(normalise, typed.split(HALF_SPACE))))
+    text = _HALF_DAY.sub(r" \1m", " ".join(map(normalise, numbers_apart(typed).split(HALF_SPACE))))
     found, position = [], 0
     for marked in _MARKED.finditer(text):
         found += words(text[position : marked.start()])
