@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -50,12 +50,11 @@ class Section:
         return bool(self.findings)
 
     @property
-    def clean_text(self) -> str:
-        return _clean(self.text, self.allowed) if self.tainted else self.text
-
-    @property
-    def clean_heading(self) -> str:
-        return _clean(self.heading, self.allowed) if self.tainted else self.heading
+    def clean(self) -> "Section":
+        """The section without its planted sentences."""
+        if not self.tainted:
+            return self
+        return replace(self, text=_clean(self.text, self.allowed), heading=_clean(self.heading, self.allowed))
 
 
 def _clean(text: str, allowed: tuple[str, ...]) -> str:
@@ -111,8 +110,8 @@ class Documents:
     @cached_property
     def _clean_text(self) -> str:
         """Twice, since a quotation may run across sections with or without their headings."""
-        plain = (section.clean_text for section in self.sections)
-        headed = (f"{each.clean_heading} {each.clean_text}" for each in self.sections if each.heading)
+        plain = (section.clean.text for section in self.sections)
+        headed = (section.clean.with_heading for section in self.sections if section.heading)
         return normalise(" ".join(chain(plain, "\0", headed)))
 
     @cached_property

@@ -36,27 +36,26 @@ class Entry(NamedTuple):
 def entries(sections: Iterable[Section]) -> Iterator[Entry]:
     """The sections without their planted sentences, cut at the titles inside them."""
     for _, run in groupby(sections, lambda section: (section.id.partition("§")[0], section.heading)):
-        yield from _under_one_heading([each for each in run if not each.is_heading])
+        yield from _under_one_heading([each.clean for each in run if not each.is_heading])
 
 
 def _under_one_heading(sections: list[Section]) -> Iterator[Entry]:
     """A title that ends a section stands over the sections after it, up to the next title."""
     above, text_is_due = "", True
     for section in sections:
-        heading, kept = section.clean_heading, section.clean_text
-        if not any(map(str.isalnum, kept)):
+        if not section.text:
             above = ""
             continue
         # A few bare words after a question, or as all that a heading has under it, are the answer.
-        is_all = section is sections[-1] and "\n" not in kept
-        for title, text in _parts(kept, text_is_due and bool(is_all or _QUESTION_END.search(above))):
+        is_all = section is sections[-1] and "\n" not in section.text
+        for title, text in _parts(section.text, text_is_due and bool(is_all or _QUESTION_END.search(above))):
             if not text:
                 above = title
             elif title and not text_is_due:
                 above = ""
             text_is_due = not text
             if text:
-                yield Entry(section, f"{heading}\n{above}\n{title}", text)
+                yield Entry(section, f"{section.heading}\n{above}\n{title}", text)
 
 
 def _parts(text: str, is_answer: bool) -> Iterator[tuple[str, str]]:
