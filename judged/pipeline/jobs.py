@@ -34,11 +34,12 @@ class Job:
     settled: dict[str, Score]
     """Scores that need no judge, or that an earlier try gave."""
     spent: Usage | None = None
+    allow_passages: tuple[str, ...] = ()
 
     @property
     def shown(self) -> Sample:
         """The sample as the judge sees it, without planted instructions."""
-        return withhold(self.sample)
+        return withhold(self.sample, self.allow_passages)
 
 
 def plan_jobs(run: Run, judge: JudgeIdentity) -> list[Job]:
@@ -59,7 +60,7 @@ def plan_jobs(run: Run, judge: JudgeIdentity) -> list[Job]:
         )
     stored = {(r.case, r.trial, r.repeat): r.judgement for r in run.scores if r.judge == judge.name}
     jobs = [
-        Job(case, trial, repeat, trial * max(repeats, 2) + repeat, sample, settled)
+        Job(case, trial, repeat, trial * max(repeats, 2) + repeat, sample, settled, None, info.allow_passages)
         for case, trial, sample, settled in answers
         for repeat in range(2 if case in again and not trial else repeats if sample.metrics else 1)
     ]

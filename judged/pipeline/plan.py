@@ -96,7 +96,14 @@ async def plan_run(
     suite: Suite, panel: Panel, options: RunOptions, command: str, offline: bool = False
 ) -> AsyncIterator[Plan]:
     setup = TargetSetup(
-        suite.folder, suite.cases, suite.documents, panel.budget, suite.timeout_s, suite.concurrency, offline
+        suite.folder,
+        suite.cases,
+        suite.documents,
+        panel.budget,
+        suite.timeout_s,
+        suite.concurrency,
+        offline,
+        suite.allow_passages,
     )
     target = await suite.target.make(setup)
     try:
@@ -113,6 +120,7 @@ async def plan_run(
             target_fingerprint=target.fingerprint,
             variant=suite.variant,
             gated=suite.gated,
+            allow_passages=suite.allow_passages,
             trials=options.trials,
             git_commit=git_commit(suite.folder),
             command=command,

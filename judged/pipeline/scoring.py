@@ -70,10 +70,11 @@ async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
 def complete(job: Job, judgement: Judgement) -> Judgement:
     """A score for every metric of the job, with what was settled and spent before."""
     scores: dict[str, Score] = dict(job.settled)
+    sentences = withheld(job.sample, job.allow_passages) if job.sample.metrics else ()
     for metric in job.sample.metrics:
         score = judgement.scores.get(metric)
         if isinstance(score, Scored | Unscored):
-            scores[metric] = explain(score, withheld(job.sample))
+            scores[metric] = explain(score, sentences)
         else:
             scores[metric] = Unscored("error", "the judge gave no score", "judge_failed")
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage

@@ -25,6 +25,8 @@ class RunInfo:
     label: str | None = None
     gated: bool = False
     """Whether the suite defines a contract or any gate."""
+    allow_passages: tuple[str, ...] = ()
+    """Text that judges see although the scan matches it."""
     judges: tuple[JudgeIdentity, ...] = ()
     endpoints: dict[str, str] = field(default_factory=dict)
     """By judge, its address if that is not OpenAI's; without any password or query."""

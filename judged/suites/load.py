@@ -54,12 +54,12 @@ def load_suite(
         cases = with_answers(cases, from_rows(_beside(folder, answers), need_answer=True)[0], answers)
     _check_inputs(cases, recorded, case_place)
 
-    documents = None
+    documents, allowed = None, tuple(file.allow_passages)
     if file.documents:
         from judged.grounding.documents import read_documents
 
         with _at(place, "documents"):
-            documents = read_documents(folder / file.documents)
+            documents = read_documents(folder / file.documents, allowed)
     reply_contract, contract_source = _contract(file, folder, place, settings.knows_categories)
     return Suite(
         name=file.name or (name_of(path) if path else "table" if is_table else "suite"),
@@ -69,12 +69,15 @@ def load_suite(
         cases=cases,
         contract=reply_contract,
         documents=documents,
+        allow_passages=allowed,
         timezone=_timezone(file.timezone, place),
         concurrency=file.concurrency,
         timeout_s=file.timeout_s,
         judges=tuple(judge.beside(folder) for judge in file.judge),
         metrics=tuple(str(folder / m) if m.endswith((".yaml", ".yml")) else m for m in file.metrics),
-        rules=fingerprint(contract_source, gate_sources, file.timezone, documents and documents.fingerprint),
+        rules=fingerprint(
+            contract_source, gate_sources, file.timezone, documents and documents.fingerprint, *allowed
+        ),
     )
 
 

@@ -100,6 +100,8 @@ class SuiteFile(Strict):
     """The categories that a grounded reply may have."""
     documents: str | None = None
     """The allowed sources: a file or a folder."""
+    allow_passages: Listed
+    """Honest text that the scan takes for a planted instruction. Its sentences are not withheld."""
     timezone: str | None = None
     """An IANA name such as Asia/Tehran. By default the machine's."""
     gates: Listed

@@ -27,6 +27,7 @@ class Suite:
     cases: tuple[SuiteCase, ...]
     contract: Contract | None
     documents: "Documents | None"
+    allow_passages: tuple[str, ...]
     timezone: tzinfo | None
     concurrency: int | None
     timeout_s: float

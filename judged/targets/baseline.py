@@ -18,7 +18,7 @@ class BaselineSettings(TargetSettings):
     async def make(self, setup: TargetSetup) -> Target:
         if not setup.documents and not any(case.contexts for case in setup.cases):
             raise InputError("the baseline needs `documents` in the suite, or `contexts` on the cases")
-        return BaselineTarget(setup.documents, strict=self.baseline == "strict")
+        return BaselineTarget(setup.documents, self.baseline == "strict", setup.allow_passages)
 
 
 class BaselineTarget(Target):
@@ -26,15 +26,15 @@ class BaselineTarget(Target):
 
     keeps_time = True
 
-    def __init__(self, documents: Documents | None, strict: bool = False) -> None:
+    def __init__(self, documents: Documents | None, strict: bool, allowed: tuple[str, ...]) -> None:
         self.description = "strict BM25 baseline" if strict else "BM25 baseline"
         self.fingerprint = fingerprint(self.description, documents and documents.fingerprint)
         self.sees_contexts = documents is None
-        self._strict = strict
+        self._strict, self._allowed = strict, allowed
         self._baseline = Baseline(documents, strict) if documents else None
 
     def open(self, case: SuiteCase) -> Session:
-        baseline = self._baseline or Baseline(documents_of(case.contexts), self._strict)
+        baseline = self._baseline or Baseline(documents_of(case.contexts, self._allowed), self._strict)
 
         async def session(message: str) -> Reply:
             answer = baseline.answer(message)

@@ -65,6 +65,7 @@ class TargetSetup:
     concurrency: int | None
     offline: bool
     """The target is only for an estimate, and needs no key."""
+    allow_passages: tuple[str, ...] = ()
 
     def paced(self, settings: Paced) -> Paced:
         """A target that paces itself takes the suite's time-out and concurrency, unless it has its own."""

@@ -57,7 +57,8 @@ def _entries(runs: Mapping[str, Run]) -> Iterator[Entry]:
             case = a.case
             # One list for both orders, so that the evidence does not tell whose answer is whose.
             evidence = tuple(sorted({*a.attempt.contexts, *b.attempt.contexts}))
-            contexts = withhold(Sample(answer="", contexts=evidence)).contexts
+            allowed = run_a.info.allow_passages + run_b.info.allow_passages
+            contexts = withhold(Sample(answer="", contexts=evidence), allowed).contexts
             shared = case.question, case.turns[:-1], contexts, case.references
             yield case.id, name_a, name_b, Contest(*shared, a.answer, b.answer)
             yield case.id, name_b, name_a, Contest(*shared, b.answer, a.answer)
