@@ -78,7 +78,7 @@ def complete(job: Job, judgement: Judgement) -> Judgement:
         else:
             scores[metric] = Unscored("error", "the judge gave no score", "judge_failed")
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage
-    return Judgement(scores, usage, judgement.notes)
+    return Judgement(scores, usage, judgement.notes, sentences)
 
 
 def failed(job: Job, reason: str, cause: Cause) -> Judgement:

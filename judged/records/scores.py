@@ -102,6 +102,8 @@ class Judgement:
     """What was sent for it in this run; None when it took no request."""
     notes: tuple[str, ...] = ()
     """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
+    withheld: tuple[str, ...] = ()
+    """Sentences of the contexts that the judge was not shown, being planted instructions."""
 
 
 @dataclass(frozen=True, slots=True)
