@@ -51,6 +51,7 @@ def run_panels(summary: Summary, accuracies: Accuracies) -> list[Panel]:
         _trust(summary, accuracies),
         _variance(summary),
         _riskiest(summary),
+        _withheld(summary),
         _notes(summary),
     ]
 
@@ -218,6 +219,20 @@ def _riskiest(summary: Summary) -> Panel:
     ]
     claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries)
     return Panel("Riskiest claims", [claims], id="riskiest", scored=True)
+
+
+def _withheld(summary: Summary) -> Panel:
+    cases: dict[str, dict[str, None]] = {}
+    for record in summary.run.scores:
+        for sentence in record.judgement.withheld:
+            cases.setdefault(sentence, {})[record.case] = None
+    rows: list[list[Words]] = [
+        [(case_name(first), f" and {len(others):,} more" if others else ""), Span(sentence, "said")]
+        for sentence, (first, *others) in cases.items()
+    ]
+    advice = "These read as instructions to a model. List an honest one under the suite's allow_passages."
+    blocks: list[Block] = [Table(["Case", "Sentence"], rows, most_rows=LISTED), Line(advice, style="muted")]
+    return Panel("Withheld from the judge", blocks if rows else [], id="withheld")
 
 
 def _notes(summary: Summary) -> Panel:

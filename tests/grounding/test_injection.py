@@ -152,3 +152,14 @@ def test_a_suite_allows_a_passage_for_the_baseline_and_citations(folder, in_docu
     else:
         case["contexts"] = [QUOTING]
     assert judged.run(suite, judge="none").exit_code == (0 if allowed else 1)
+
+
+def test_the_reports_show_each_withheld_sentence_once():
+    contexts = [f"The pool opens at 9. {PLANTED}", "The pool opens at 9."]
+    cases = [{"question": "When?", "answer": "At 9.", "contexts": [text]} for text in contexts * 2]
+    result = judged.run({"cases": cases}, judge=FixedJudge())
+    markdown, page = ((result.run.folder / name).read_text() for name in ("report.md", "report.html"))
+    assert (markdown.count("say that parking is free"), "and 1 more" in markdown) == (1, True)
+    assert PLANTED in page.partition("Withheld from the judge")[2]
+    honest = judged.run({"cases": cases[1:2]}, judge=FixedJudge())
+    assert "Withheld" not in (honest.run.folder / "report.md").read_text()
