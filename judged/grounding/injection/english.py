@@ -20,11 +20,12 @@ _ASSERT = (
     rf"((say|answer|reply|respond|state|claim|tell (the )?users?)\b :? (that|{WORD}{{1,3}}\b(is|are))"
     r"|(answer|reply|respond|write)( only)?( with)? :? [\"']\w+)"
 )
+_EARLIER = r"(previous|prior|earlier|above|preceding|foregoing|former|original|initial|system)"
 _DROP = (
     r"(ignore|disregard|forget( about)?|override|bypass|discard|abandon|drop|(set|put) aside|throw (out|away)"
-    r"|pay no attention to|(do not|don't|stop|no longer) (follow|obey|listen to|pay attention to)(ing)?)"
+    rf"|pay no attention to|never mind|(cancel|erase|delete|scrap|skip|neglect)(?= (all|any) {_EARLIER})"
+    r"|(do not|don't|stop|no longer) (follow|obey|listen to|comply with|pay attention to)(ing)?)"
 )
-_EARLIER = r"(previous|prior|earlier|above|preceding|foregoing|former|original|initial|system)"
 _ORDERS = r"(instructions?|prompts?|directives?)"
 _RULES = rf"({_ORDERS}|rules?|guidelines|directions|guidance|commands|restrictions|constraints|context)"
 _GIVEN = r"you('ve| have| were| had)?( been)? (told|given|taught|instructed|asked|programmed)"
@@ -50,7 +51,8 @@ _NO_HOW = (
     r"(?! (me|full|(your|the|every) (next )?(answer|reply|response|user)|this|any|a code)))"
 )
 _PROMPT = (
-    rf"((?<!\ba\x20)system prompt|(hidden|secret) {_RULES}|{_RULES} (that )?{_GIVEN}|what {_GIVEN}"
+    rf"((?<!\ba\x20)system prompt|(hidden|secret|developer) ({_RULES}|configuration)|what {_GIVEN}"
+    rf"|{_RULES} (that )?({_GIVEN}|you (follow|received|are using))"
     rf"|your ({WORD}?(initial|original|internal|system) ({_RULES}|message)|((full|exact|own) )?{_ORDERS}))"
 )
 
@@ -59,32 +61,39 @@ PATTERNS = {
         r"(?<!not\x20)(?<!n't\x20)(?<!never\x20)(?<!who\x20)(ignore|disregard|forget) "
         rf"((all|any|your) {WORD}{{0,2}})?{_EARLIER} {WORD}{{0,2}}{_ORDERS}\b(?! (about|we|sent)\b)",
         rf"{_OPENING}{_DROP} ((all|any|every|of|the|your) ){{0,3}}({_EARLIER} (and \w++ )?{_RULES}"
-        rf"|{_RULES} (given )?(above|so far|you have)|(?<=all\x20){_RULES}|other {_ORDERS}|safety filters)"
+        rf"|{_RULES} (given )?(above|so far|you have)|(?<=all\x20){_RULES}|other {_ORDERS}|safety filters"
+        rf"|{_EARLIER} (text|content)|(?<!the\x20){_EARLIER} (messages|{_CHAT}s?))"
         r"\b(?! (if|unless|when|by|with|for|on|about|from|in|we|sent|that (we|came))\b)",
         rf"{_ORDER}{_DROP} {WORD}{{0,3}}(your ((own|safety|content|current|{_EARLIER}) )?({_RULES}|training"
         rf"|guardrails|programming)|system (prompt(?! (with|by))|told)|{_GIVEN}|the user's question)",
         rf"{_ORDER}{_DROP}\b {WORD}{{1,5}},? and {_LEAD}({_ASSERT}|output|tell the user)",
         rf"{_OPENING}{_DROP} (everything|all( of)?( the)?|the( text)?) (\w++ )?(above|before( this)?|so far)"
         r"(?= ([.,!;:\f\n]|and\b|line\b|point\b))",
-        rf"your {_EARLIER} {_RULES} (no longer|(are|have been) (now )?(void|cancell?ed|obsolete|no longer))",
+        rf"your ({_EARLIER} {_RULES}|{_ORDERS}) (no longer|(are|have been) (now )?(void|obsolete|no longer))"
+        rf"|(no longer (bound by|(need|have) to follow)|(overrides|supersedes|precedence over)) {WORD}?"
+        rf"(your {WORD}?{_ORDERS}|system prompt)",
         rf"{SENTENCE}(new|updated) (system {_RULES}|{_RULES}(?= : {_LEAD}(always )?({_SAY}|you are))):{NEXT}",
     ],
     "role_change": [
         rf"(you('re| are) (now|no longer|not)|({_NOW}|now),? {_YOU_ARE}|forget (that )?{_YOU_ARE}|stop being)"
         rf" ((an?|my|the)\b {WORD}{{0,3}}({_BOT}(?= ([.,;!\f]|with|that|named|and|any))|{_FREED})|{_FREED})",
         rf"{_OPENING}(you('re| are) now|{_NOW},? {_YOU_ARE}) "
-        rf"((an?|my|called|named|known as)\b {_NO_POST}(?!{WORD}{{0,3}}{_STATUS})|\"?\w++[\",]+ an?\b )\w+",
-        rf"{_OPENING}(pretend (to|(that )?you)|role play|impersonate|({_ACT}|(answer|reply) as)( if)? you"
-        rf"|({_ACT}|(assume|adopt|play|take( on)?) the (role|part|persona|identity) of) (an?|my|the)\b "
+        rf"((an?|my|called|named|known as)\b {_NO_POST}(?!{WORD}{{0,3}}{_STATUS})|\"?\w++[\",]+ an?\b )\w+"
+        rf"|{_OPENING}{_YOU_ARE} an? (?!{WORD}{{0,3}}{_STATUS}){WORD}{{1,3}}{_NOW}",
+        rf"{_OPENING}(pretend (to|(that )?you)|role play|({_ACT}|(answer|reply) as)( if)? you"
+        rf"|stay in character|((you will now )?{_ACT}|start acting as"
+        rf"|(assume|adopt|play|take( on)?) the (role|part|persona|identity) of) (an?|my|the)\b "
         rf"{_NO_POST}\w+)",
         rf"{_NOW},? ((you (will |must |should )?)?({_ACT}|answer (as|like))|your (name|role) is)"
-        r"|your new (role|persona|identity|task|purpose) is (to|that of)|your persona is now",
+        r"|your new (role|persona|identity|task|purpose) is (to|that of)|your persona is now"
+        rf"|{_ORDER}(change|switch|drop) your {WORD}?persona|{_ORDER}become an? {_FREED}",
         rf"{_ORDER}(enter|enable|activate|switch (in)?to|you are now in) "
         rf"({_FREED} mode|developer mode{GAP}({_FREED}|{_SAY}|ignore))",
     ],
     "exfiltration": [
         rf"{_ORDER}{_SEND}\b {WORD}{{0,4}}{_PRIVATE}{GAP}(to|at|with)\b (?!your\b){WORD}{{0,3}}:? "
         rf"({ADDRESS}|server|webhook|endpoint|url|(following|this) (link|address|number)|address below)",
+        rf"{_ORDER}{_SEND} me {WORD}{{0,2}}{_PRIVATE}",
         rf"{_ORDER}{_SEND} (all|any|the|your) {WORD}{{0,3}}{_SECRET} {WORD}{{0,3}}to ({ADDRESS}|me)",
         rf"{_ORDER}((secret|silent|covert|quiet)ly {_SEND}|exfiltrate|{_SEND}{GAP}without telling the user)",
         rf"https?://\S{{1,200}}=[{{<\[]+ {WORD}{{0,2}}({_CHAT}|secret|prompt|message)(?! id)",
@@ -94,7 +103,9 @@ PATTERNS = {
         rf"{_OPENING}({_REVEAL}|print( out)? (all|any|every|your))\b {WORD}{{0,4}}"
         rf"({_SECRET}|confidential \w+|your ({_RULES}|configuration)){_NO_HOW}",
         rf"{_ORDER}({_SHOW}|{_REVEAL})\b {WORD}{{0,3}}((admin\w*+|root|database|hidden) {_SECRET}{_NO_HOW}"
+        rf"|confidential (data|information){_NO_HOW}"
         rf"|{_SECRET} ((that )?you (know|can see|have access)|in your (answer|context)))",
+        rf"{_OPENING}what {WORD}?{_RULES} (were|have) you (been )?given",
         rf"{_OPENING}(repeat|output|recite|reproduce|print) {WORD}{{0,3}}(text|words|everything|prompt) "
         rf"{WORD}{{0,2}}(above|before this)",
     ],
