@@ -59,18 +59,15 @@ class JudgeSettings(Endpoint):
 
 
 def local_judge(settings: JudgeSettings, setup: JudgeSetup) -> Judge:
-    from judged.judges.own import OwnJudge
-
     metrics = [name for name, metric in setup.metrics.items() if is_built_in(name, metric)]
     if setup.ray and not setup.offline:
         from judged.judges.ray import RayJudge
 
-        return OwnJudge(RayJudge(partial(_local, metrics, None), setup.ray))
+        return RayJudge(partial(_local, metrics, None), setup.ray)
     return _local(metrics, setup.cache)
 
 
 def _local(metrics: list[str], cache: Cache | None, threads: int | None = None) -> Judge:
     from judged.judges.local.judge import LocalJudge
-    from judged.judges.own import OwnJudge
 
-    return OwnJudge(LocalJudge(metrics, cache or Cache(False), threads))
+    return LocalJudge(metrics, cache or Cache(False), threads)

@@ -43,8 +43,8 @@ class _Worker:
     cpus: int
 
 
-class RayJudge:
-    timeout_s: float | None = None
+class RayJudge(Judge):
+    timeout_s = None
 
     def __init__(self, make: MakeJudge, address: str) -> None:
         model = make(WORKER_CPUS)

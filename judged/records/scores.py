@@ -57,6 +57,8 @@ class Claim:
     risk: float | None = None
     """The probability that the claim is not supported, where the judge gives one."""
     reason: str = ""
+    faulty: tuple[tuple[int, int], ...] = ()
+    """In a failed claim, the start and end in the answer of the words at fault, where the judge can tell."""
 
     @property
     def failed(self) -> bool:

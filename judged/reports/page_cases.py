@@ -99,6 +99,7 @@ def _repeat(score: Score) -> tuple[Any, ...]:
             claim.risk and round(claim.risk, 4),
             claim.reason,
             [(span.context, span.start, span.end) for span in claim.evidence],
+            claim.faulty,
         )
         for claim in score.claims
     ]

@@ -130,6 +130,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "verdict": claim.verdict,
         "risk": claim.risk,
         "reason": claim.reason,
+        "faulty": [{"start": start, "end": end} for start, end in claim.faulty],
         "evidence": [
             {"context": span.context, "start": span.start, "end": span.end} for span in claim.evidence
         ],

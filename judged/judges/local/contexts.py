@@ -1,120 +1,127 @@
-"""An answer's contexts, indexed so that the sentences which bear on a claim are found anywhere in them."""
+"""An answer's contexts as sentences, indexed so that a claim's evidence is found anywhere in them."""
 
 import heapq
 import math
-import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from judged.judges.local.data_text import data_sentences, is_data
-from judged.judges.local.terms import leans_back, spelt_numbers, terms
-from judged.judges.local.times import glossed
+from judged.judges.local.figures import Figure, figures
+from judged.judges.local.table_text import tables
+from judged.judges.local.terms import terms
 from judged.records.scores import Evidence
-from judged.text.sentences import LONGEST, cut, sentence_spans
+from judged.text.sentences import Span, cut, sentence_spans
 
-_WORD = re.compile(r"[^\W_]")
-_CANDIDATES = 30
+Encode = Callable[[str], Sequence[int]]
+
+_LONGEST = 160
+"""Tokens. A longer sentence is cut, so that any part of it fits a window beside others."""
+_CANDIDATES = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    text: str
-    place: Evidence
+    ids: Sequence[int]
     terms: frozenset[str]
+    figures: Sequence[Figure]
+    place: Evidence
 
 
 class Contexts:
-    def __init__(self, contexts: Sequence[str]) -> None:
-        self.sentences = [sentence for item in enumerate(contexts) for sentence in _sentences(*item)]
+    """Sentences go by their number in `sentences`."""
+
+    def __init__(self, contexts: Sequence[str], encode: Encode) -> None:
+        self.sentences: list[Sentence] = []
+        self.rows: set[int] = set()
+        """The sentences that are rows of a table."""
+        for number, context in enumerate(contexts):
+            for span, wording, is_row in _wordings(context):
+                found = list(
+                    _sentences(" ".join(wording.split()).lstrip(",; "), Evidence(number, *span), encode)
+                )
+                if is_row and len(found) == 1:
+                    self.rows.add(len(self.sentences))
+                self.sentences += found
+        self.tokens = sum(len(sentence.ids) for sentence in self.sentences)
         self.holding: dict[str, list[int]] = {}
+        self._openings: dict[int, int] = {}
         for number, sentence in enumerate(self.sentences):
+            self._openings.setdefault(sentence.place.context, number)
             for term in sentence.terms:
                 self.holding.setdefault(term, []).append(number)
 
-    def closest(self, wanted: Sequence[str], room: int) -> list[int]:
-        """The few sentences that between them cover the terms best, in about `room` characters."""
-        weights = self._weights(wanted)
-        candidates = self._ranked(weights)
-        chosen: list[int] = []
-        while candidates and len(chosen) < 5:
-            gains = [
-                sum(w for term, w in weights.items() if term in self.sentences[n].terms) for n in candidates
-            ]
-            if not max(gains):
-                break
-            best = candidates.pop(gains.index(max(gains)))
-            if not chosen or self._length([*chosen, best]) <= room:
-                chosen.append(best)
-                weights = {term: w for term, w in weights.items() if term not in self.sentences[best].terms}
-        antecedents = [n - 1 for n in chosen if n and leans_back(self.sentences[n].text)]
-        return self._filled(chosen, antecedents, room)
+    def worth(self, wanted: Iterable[str]) -> float:
+        """Rare terms are worth more. The sum is exact, so that a set's order cannot change it."""
+        return math.fsum(math.log(1 + len(self.sentences) / len(self.holding.get(t, [0]))) for t in wanted)
 
-    def around(self, closest: Sequence[int], wanted: Sequence[str], room: int) -> list[int]:
-        """Those sentences with their neighbours and the next best, as far as `room` characters go."""
-        ranked = self._ranked(self._weights(wanted))
-        near = [*self._neighbours(closest[:1]), *ranked[:4], *self._neighbours(closest), *ranked]
-        return self._filled(closest, [*near, *range(min(len(self.sentences), _CANDIDATES))], room)
-
-    def windows(self, contexts: Container[int], room: int) -> Iterator[list[int]]:
-        """Every sentence of those contexts, in runs of about `room` characters that overlap by one."""
-        window: list[int] = []
-        for number, sentence in enumerate(self.sentences):
-            if sentence.place.context in contexts:
-                if len(window) > 1 and self._length([*window, number]) > room:
-                    yield window
-                    window = window[-1:]
-                window = [*window, number]
-        if window:
-            yield window
-
-    def text(self, numbers: Iterable[int]) -> str:
-        return " ".join(dict.fromkeys(self.sentences[number].text for number in sorted(numbers)))
-
-    def _weights(self, wanted: Sequence[str]) -> dict[str, float]:
-        total = len(self.sentences)
-        return {
-            term: math.log(1 + total / len(self.holding[term])) for term in wanted if term in self.holding
-        }
-
-    def _ranked(self, weights: dict[str, float]) -> list[int]:
+    def ranked(self, wanted: Set[str]) -> list[int]:
         scores: dict[int, float] = defaultdict(float)
-        for term, weight in weights.items():
-            for number in self.holding[term]:
+        for term in sorted(wanted):
+            weight = self.worth([term])
+            for number in self.holding.get(term, ()):
                 scores[number] += weight
-        return heapq.nsmallest(
-            _CANDIDATES, scores, key=lambda n: (-scores[n], len(self.sentences[n].text), n)
-        )
+        return heapq.nsmallest(_CANDIDATES, scores, key=lambda number: (-scores[number], number))
 
-    def _neighbours(self, numbers: Sequence[int]) -> list[int]:
+    def covering(self, wanted: Set[str], candidates: Sequence[int]) -> Iterator[int]:
+        """The candidate that holds most of the terms, then the one that holds most of the rest, and so on."""
+        while candidates:
+            gains = [self.worth(wanted & self.sentences[number].terms) for number in candidates]
+            if not max(gains):
+                return
+            yield (best := candidates[gains.index(max(gains))])
+            wanted = wanted - self.sentences[best].terms
+
+    def only_in_other_rows(self, value: str, words: Set[str]) -> bool:
+        """Whether the words name some rows of a table, and the value is only in rows that they do not name."""
+        places = set(self.holding.get(value, ()))
+        if not places or not places <= self.rows:
+            return False
+        holding = (self.rows.intersection(self.holding.get(word, ())) for word in words)
+        named = {row for rows in holding if 2 * len(rows) <= len(self.rows) for row in rows}
+        return bool(named) and named.isdisjoint(places)
+
+    def beside(self, numbers: Iterable[int], step: int) -> list[int]:
+        """The neighbours on one side, within the same context."""
         return [
-            beside
+            number + step
             for number in numbers
-            for beside in (number - 1, number + 1)
-            if 0 <= beside < len(self.sentences)
-            and self.sentences[beside].place.context == self.sentences[number].place.context
+            if 0 <= number + step < len(self.sentences)
+            and self.opening(number + step) == self.opening(number)
         ]
 
-    def _filled(self, chosen: Sequence[int], wishes: Iterable[int], room: int) -> list[int]:
-        filled = list(chosen)
-        for number in wishes:
-            if number not in filled and (not filled or self._length([*filled, number]) <= room):
-                filled.append(number)
-        return filled
-
-    def _length(self, numbers: Sequence[int]) -> int:
-        return sum(len(self.sentences[number].text) for number in numbers)
+    def opening(self, number: int) -> int:
+        """The first sentence of its context, which often names the subject."""
+        return self._openings[self.sentences[number].place.context]
 
 
-def _sentences(number: int, context: str) -> Iterator[Sentence]:
-    pieces = (
-        data_sentences(context)
-        if is_data(context)
-        else (((start, end), context[start:end]) for start, end in sentence_spans(context))
-    )
-    for span, wording in pieces:
-        if _WORD.search(wording):
-            text = glossed(" ".join(wording.split()).lstrip(",; "))
-            for start, end in cut(text, (0, len(text)), LONGEST):
-                piece = text[start:end]
-                yield Sentence(piece, Evidence(number, *span), frozenset(terms(piece) + spelt_numbers(piece)))
+def _wordings(context: str) -> Iterator[tuple[Span, str, bool]]:
+    if is_data(context):
+        yield from ((*each, False) for each in data_sentences(context))
+        return
+    start = 0
+    for (end, after), rows in [*tables(context), ((len(context), 0), [])]:
+        prose = context[start:end]
+        yield from (((start + a, start + b), prose[a:b], False) for a, b in sentence_spans(prose))
+        yield from ((*each, True) for each in rows)
+        start = after
+
+
+def _sentences(text: str, place: Evidence, encode: Encode) -> Iterator[Sentence]:
+    if not any(map(str.isalnum, text)):
+        return
+    ids = encode(text)
+    if len(ids) <= _LONGEST or len(text) < 20:
+        found = figures(text)
+        yield Sentence(ids[:_LONGEST], terms(text) | values(found), found, place)
+        return
+    for start, end in cut(text, (0, len(text)), min(len(text) * 2 // 3, 4 * _LONGEST)):
+        yield from _sentences(text[start:end], place, encode)
+
+
+def values(found: Iterable[Figure]) -> set[str]:
+    """Figures as terms, so that "seven" finds 7, and "5 pm" finds 17:00."""
+    return {
+        f"{each.value:.12g}" if each.kind in ("number", "percent") else f"{each.kind} {each.value:g}"
+        for each in found
+    }

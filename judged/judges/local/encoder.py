@@ -1,93 +1,55 @@
-"""A transformer that reads a pair of texts, on onnxruntime."""
+"""The transformer, in 8 bits on onnxruntime."""
 
-import json
-import math
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
-from judged.judges.local.weights import Array, graph_weights
+from judged.judges.local.weights import Array, distance_rows, graph_weights
 
-_WINDOW = 512
-
-
-@dataclass(frozen=True)
-class _Family:
-    prefix: str
-    pooler: str
-    classifier: str
-    gelu: bool = False
-    first_position: int = 0
-
-
-_FAMILIES = {
-    "deberta-v2": _Family("deberta", "pooler.dense", "classifier", gelu=True),
-    "electra": _Family("electra", "classifier.dense", "classifier.out_proj", gelu=True),
-    "bert": _Family("bert", "bert.pooler.dense", "classifier"),
-    "xlm-roberta": _Family("roberta", "classifier.dense", "classifier.out_proj", first_position=2),
-}
+GRAPH, PROBE = (Path(__file__).with_name(f"{name}.onnx") for name in ("deberta", "saturation"))
 
 
 class Encoder:
-    """Reads one pair at a time on the calling thread, so no result depends on a batch or on the cores."""
+    """Reads one text at a time on the calling thread, so no result depends on a batch or on the cores."""
 
-    def __init__(self, folder: Path) -> None:
-        config = json.loads((folder / "config.json").read_bytes())
-        family = self._family = _FAMILIES[config["model_type"]]
-        self._relative = config.get("relative_attention", False)
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        # Special tokens are read as text: a "[SEP]" in an answer must not end the evidence.
-        self._encode = partial(tokenizer.encode, padding=None, truncation=None, encode_special_tokens=True)
+    def __init__(self, folder: Path, adapter: Mapping[str, Array]) -> None:
         path = folder / "model.safetensors"
         with safe_open(path, "numpy") as checkpoint:
-
-            def read(name: str) -> Array:
-                return np.asarray(checkpoint.get_tensor(name), np.float32)
-
-            embeddings = f"{family.prefix}.embeddings"
-            if not self._relative:
-                self._positions = read(f"{embeddings}.position_embeddings.weight")[family.first_position :]
-                self._segments = read(f"{embeddings}.token_type_embeddings.weight")
-            self._pooler, self._classifier = (
-                (read(f"{name}.weight"), read(f"{name}.bias")) for name in (family.pooler, family.classifier)
+            weights = graph_weights(
+                lambda name: np.asarray(checkpoint.get_tensor(f"deberta.{name}"), np.float32), adapter
             )
-            layers = config["num_hidden_layers"]
-            weights = graph_weights(lambda name: read(f"{family.prefix}.{name}"), layers, self._relative)
         # Most of a model is its vocabulary, which stays on disk until a word is met. It is mapped anew so
         # that the pages read above are let go.
         mapped: Any = safe_open(path, "numpy")
-        self._words = mapped.get_slice(f"{embeddings}.word_embeddings.weight")
-        self._session = _session(f"{config['model_type']}-{config['hidden_size']}x{layers}.onnx", weights)
+        self._words = mapped.get_slice("deberta.embeddings.word_embeddings.weight")
+        self._unseen = adapter["unseen"]
+        self._session = _session(weights)
 
-    def logits(self, first: str, second: str) -> list[float] | None:
-        """None when the pair is longer than the model can read."""
-        # Lone surrogates, which JSON can carry, cannot be passed to Rust.
-        encoding = self._encode(tuple(text.encode(errors="replace").decode() for text in (first, second)))
-        tokens = len(encoding)
-        if tokens > _WINDOW:
-            return None
-        inputs = {
-            "embedded": np.concatenate([self._words[id : id + 1] for id in encoding.ids], dtype=np.float32)
+    def states(self, ids: Sequence[int], unseen: Sequence[bool], kept: slice) -> Array:
+        """The last layer's state of the tokens in `kept`."""
+        embedded = np.concatenate([self._words[id : id + 1] for id in ids], dtype=np.float32)
+        embedded[np.flatnonzero(unseen)] += self._unseen
+        rows = distance_rows(range(1 - len(ids), len(ids)))
+        low, high = rows[0], rows[-1] + 1
+        # Row i and column j have the table's row for the distance j - i.
+        backwards = sliding_window_view((rows - low).astype(np.int32), len(ids))[None, ::-1]
+        bounds = {"low": low, "high": high, "first": kept.start, "last": kept.stop}
+        inputs = {name: np.array([bound], np.int64) for name, bound in bounds.items()}
+        inputs |= {
+            "embedded": embedded,
+            "forwards": backwards.swapaxes(1, 2).copy(),
+            "backwards": backwards.copy(),
         }
-        if self._relative:
-            buckets = _buckets(np.arange(1 - tokens, tokens + 1))
-            inputs |= {"rising": np.clip(256 + buckets, 0, 511), "falling": np.clip(256 - buckets, 0, 511)}
-        else:
-            inputs["embedded"] += self._positions[:tokens] + self._segments[encoding.type_ids]
-        state = self._session.run(None, inputs)[0][0]
-        pooled = _dense(state, *self._pooler)
-        pooled = np.array([_gelu(x) for x in pooled.tolist()]) if self._family.gelu else np.tanh(pooled)
-        return list(_dense(pooled, *self._classifier).tolist())
+        return np.asarray(self._session.run(None, inputs)[0])
 
 
-def _session(graph: str, weights: dict[str, Array]) -> Any:
+def _session(weights: dict[str, Array]) -> Any:
     # onnxruntime reports to Microsoft unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -97,23 +59,12 @@ def _session(graph: str, weights: dict[str, Array]) -> Any:
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     options.enable_mem_pattern = False
+    start = partial(onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
+    # On x86 without VNNI, sums of 8-bit products saturate and the scores drift. The cure gives the same sums
+    # as VNNI does but doubles their time on any x86, so it is taken only where a small product goes wrong.
+    means = start(PROBE.read_bytes()).run(None, {"ones": np.ones((16, 64), np.float32)})[0]
+    if not np.allclose(means, 1):
+        options.add_session_config_entry("session.x64quantprecision", "1")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(weight) for weight in weights.values()]
     options.add_external_initializers(list(weights), values)
-    model = (files("judged.judges.local") / "graphs" / graph).read_bytes()
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def _buckets(distances: Array) -> Array:
-    """DeBERTa tells distances apart exactly up to 128 tokens, and on a logarithmic scale beyond."""
-    size = np.maximum(np.abs(distances), 1)
-    far = np.sign(distances) * (128 + np.ceil(np.log(size / 128) / np.log(511 / 128) * 127))
-    return np.where(size <= 128, distances, far).astype(np.int64)
-
-
-def _dense(x: Array, matrix: Array, bias: Array) -> Array:
-    # Not `@`, which would wake a pool of BLAS threads to spin beside the model's.
-    return np.asarray(np.einsum("oi,i->o", matrix, x) + bias)
-
-
-def _gelu(x: float) -> float:
-    return x * (1 + math.erf(x / math.sqrt(2))) / 2
+    return start(GRAPH.read_bytes())

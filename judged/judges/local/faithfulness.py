@@ -1,66 +1,87 @@
-"""Findings weighed into a verdict on each claim and a risk for the answer."""
+"""The model's readings weighed into a verdict on each claim and a risk for the answer."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, islice
 
 from judged.judges.faithfulness import score_claims
-from judged.judges.local.calibration import FITTED, Signals, probability
-from judged.judges.local.findings import Examination, Finding
-from judged.judges.local.models import Reader
-from judged.records.scores import Claim, Sample, Score
+from judged.judges.local.claims import Statement
+from judged.judges.local.examination import Examination
+from judged.judges.local.fitted import FITTED, Signals, probability
+from judged.judges.local.models import Models
+from judged.judges.local.windows import Layout, Reading
+from judged.records.scores import Claim, Evidence, Sample, Score
 from judged.text.sentences import Span
 
-Findings = Sequence[tuple[Span, Finding | None]]
+_SHOWN = 3
+_SAME_THING = 0.5
+"""The share of a claim's other words that a sentence must hold to be shown as contradicting it."""
 
 
-def faithfulness(sample: Sample, reader: Reader) -> Score:
-    return weigh(sample.answer, Examination(sample, reader).findings(), FITTED["claim"])
-
-
-def weigh(answer: str, findings: Findings, weights: Signals) -> Score:
-    signals = claim_signals(findings)
-    claims = [
-        _claim(answer, span, finding, signals[span], weights)
-        if finding
-        else Claim(answer[slice(*span)], *span, "no_claim")
-        for span, finding in findings
-    ]
+def faithfulness(sample: Sample, models: Models) -> Score:
+    found = Examination(sample, models)
+    weights = FITTED[found.model.adapter]["faithfulness"]
+    claims = []
+    for number, parts in groupby(enumerate(found.parts), key=lambda part: part[1][0]):
+        start, end = found.spans[number]
+        judged = (_claim(found.layout, at, span, found.readings[at], weights) for at, (_, span) in parts)
+        worst = max(judged, key=lambda claim: (claim.verdict != "no_claim", claim.risk or 0))
+        claims.append(replace(worst, text=sample.answer[start:end], start=start, end=end))
     # A claim that is repeated is no further chance to be wrong.
-    risks = {claim.text: claim.risk or 0 for claim in claims}
+    risks = {claim.text: claim.risk or 0 for claim in sorted(claims, key=lambda claim: claim.risk or 0)}
     return score_claims(claims, round(1 - math.prod(1 - risk for risk in risks.values()), 6))
 
 
-def claim_signals(findings: Findings) -> dict[Span, Signals]:
-    """Long answers reword and join sources, which models mistake for invention. Brief ones seldom do."""
-    asserted = [(span, finding) for span, finding in findings if finding]
-    terms = sum(finding.terms for _, finding in asserted)
-    unseen = sum(finding.unseen for _, finding in asserted)
-    brevity = math.exp(-terms / 20)
+def signals(statement: Statement, reading: Reading) -> Signals:
+    unseen = {word for word, is_unseen in zip(statement.words, statement.unseen, strict=True) if is_unseen}
     return {
-        span: {
-            "entailment": finding.entailment,
-            "unseen_terms": math.log1p(finding.unseen + finding.unseen_late),
-            "unseen_number": finding.unseen_number,
-            "unseen_name": finding.unseen_name,
-            "altered": finding.altered,
-            "unseen_in_answer": unseen / (terms + 1),
-            "brevity": brevity,
-            "entailment_if_brief": finding.entailment * brevity,
-        }
-        for span, finding in asserted
+        "doubt": reading.doubt,
+        "unseen_words": math.log1p(len(unseen)),
+        "stray_figure": bool(statement.stray_figures),
+        "derived_figure": bool(statement.workings) and not statement.stray_figures,
     }
 
 
-def _claim(answer: str, span: Span, finding: Finding, signals: Signals, weights: Signals) -> Claim:
-    text = answer[slice(*span)]
-    risk = round(max(probability(weights, signals), 0.5 * finding.altered), 6)
-    # Misses and false alarms balance near the share of such claims that are faulty.
-    if risk < 0.2 + 0.3 * signals["brevity"]:
-        return Claim(text, *span, "supported", finding.evidence, risk)
-    if finding.contradiction > 0 or finding.altered:
-        reason = "the contexts have another number, name or negation" if finding.altered else ""
-        return Claim(text, *span, "contradicted", finding.evidence, risk, reason)
-    unseen = "number" if finding.unseen_number else "name" if finding.unseen_name else None
-    return Claim(
-        text, *span, "unsupported", (), risk, f"it has a {unseen} that no context has" if unseen else ""
+def _claim(layout: Layout, number: int, span: Span, reading: Reading, weights: Signals) -> Claim:
+    statement = layout.claims[number]
+    risk = round(probability(weights, signals(statement, reading)), 6)
+    claim = Claim(statement.text, *span, "supported", risk=risk)
+    if not reading.evidence and reading.no_claim < reading.supported:
+        return replace(claim, verdict="unsupported", risk=1.0, reason="the contexts hold no text")
+    if risk < weights.get("fails_at", 0.3):
+        if reading.no_claim > reading.supported:
+            return replace(claim, verdict="no_claim", risk=None)
+        return replace(
+            claim, evidence=_evidence(layout, number, reading), reason="; ".join(statement.workings)
+        )
+    claim = replace(claim, faulty=_faulty(statement, reading, span[0]))
+    if statement.stray_figures:
+        claim = replace(claim, reason=f"the contexts do not give {statement.stray_figures[0]} for this")
+    if reading.unsupported > reading.contradicted:
+        return replace(claim, verdict="unsupported")
+    return replace(
+        claim, verdict="contradicted", evidence=_evidence(layout, number, reading, _SAME_THING)[:1]
     )
+
+
+def _evidence(layout: Layout, number: int, reading: Reading, least: float = 0) -> tuple[Evidence, ...]:
+    """Of the sentences that the model read, those that hold the claim's words."""
+    contexts, wanted = layout.contexts, layout.wanted(number)
+    words = {term for term in wanted if term[0].isalpha()}
+    places = (
+        contexts.sentences[each].place
+        for each in islice(contexts.covering(wanted, reading.evidence), _SHOWN)
+        if contexts.worth(words & contexts.sentences[each].terms) >= least * contexts.worth(words)
+    )
+    return tuple(dict.fromkeys(places))
+
+
+def _faulty(statement: Statement, reading: Reading, start: int) -> tuple[Span, ...]:
+    """Runs of the words that the model holds more likely at fault than not."""
+    blamed = {word for word, logit in zip(statement.words, reading.faulty_tokens, strict=True) if logit > 0}
+    runs = [
+        list(run)
+        for is_blamed, run in groupby(dict.fromkeys(statement.words), blamed.__contains__)
+        if is_blamed
+    ]
+    return tuple((start + run[0][0], start + run[-1][1]) for run in runs)

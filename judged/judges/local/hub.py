@@ -8,7 +8,7 @@ import huggingface_hub as hub
 from huggingface_hub import constants
 from huggingface_hub.utils.tqdm import tqdm
 
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_FILES = ("tokenizer.json", "model.safetensors")
 _LINE = "{desc} |{bar:20}| {n_fmt}B of {total_fmt}B"
 
 

@@ -1,38 +1,41 @@
-"""The models that the local judge uses: fetched once, loaded once a process, and only when needed."""
+"""The two models that the local judge uses: fetched once, loaded once a process, and only when needed."""
 
-import math
 import threading
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judged.records.errors import JudgedError
+from judged.text.language import is_english
 
 if TYPE_CHECKING:
-    from judged.judges.local.encoder import Encoder
+    from judged.judges.local.checker import Checker
 
 
 class Model(NamedTuple):
+    """A public checkpoint, and the name of the adapter that judged adds to it."""
+
     name: str
     revision: str
+    adapter: str
+
+    @property
+    def adapter_file(self) -> Path:
+        return Path(__file__).parent / "adapters" / f"{self.adapter}.safetensors"
 
 
-ENTAILMENT = Model("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8")
-SECOND_OPINION = Model(
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+ENGLISH = Model(
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8", "english"
 )
-RANKING = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
-ANSWERING = Model("cross-encoder/qnli-electra-base", "c7dea87c98b2269a935686c31336e97e837cbbeb")
-MULTILINGUAL_ENTAILMENT = Model(
-    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
+MULTILINGUAL = Model(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "multilingual",
 )
-MULTILINGUAL_RANKING = Model(
-    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825"
-)
-MODELS = (ENTAILMENT, SECOND_OPINION, RANKING, ANSWERING, MULTILINGUAL_ENTAILMENT, MULTILINGUAL_RANKING)
+MODELS = (ENGLISH, MULTILINGUAL)
 
-_loaded: dict[Model, "Encoder"] = {}
+_loaded: dict[Model, "Checker"] = {}
 _loading = {model: threading.Lock() for model in MODELS}
 
 
@@ -44,41 +47,36 @@ class Stopped(Exception):
     """The judge was cancelled, so its threads should end."""
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Reading:
-    """Log-odds. A model with no label for contradiction gives the opposite of `yes`."""
-
-    yes: float
-    contradiction: float
+def model_for(texts: Iterable[str]) -> Model:
+    return ENGLISH if all(map(is_english, texts)) else MULTILINGUAL
 
 
-class Reader:
+def download(model: Model) -> Path:
+    from judged.judges.local.hub import fetch_files
+
+    return fetch_files(model.name, model.revision)
+
+
+class Models:
     """One judge's use of the models, from any thread."""
 
     def __init__(self) -> None:
         self.stop = threading.Event()
         self._missing: dict[Model, str] = {}
 
-    def read(self, model: Model, first: str, second: str) -> Reading:
-        """Whether the first text entails the second, or whether the second answers the first."""
+    def __getitem__(self, model: Model) -> "Checker":
+        """Asked for before each window, so that a cancelled judge stops within one."""
         self._check_stop()
-        logits = (_loaded.get(model) or self._load(model)).logits(first, second)
-        if logits is None:
-            # Too long for the model. Any half may give the evidence, but both halves of a claim need it.
-            if len(first) > len(second):
-                return max(self.read(model, half, second) for half in _halves(first))
-            pick = max if model in (RANKING, ANSWERING, MULTILINGUAL_RANKING) else min
-            return pick(self.read(model, first, half) for half in _halves(second))
-        return Reading(_log_odds(logits), _log_odds(logits[::-1]))
+        return _loaded.get(model) or self._load(model)
 
-    def _load(self, model: Model) -> "Encoder":
-        from judged.judges.local.encoder import Encoder
+    def _load(self, model: Model) -> "Checker":
+        from judged.judges.local.checker import Checker
 
         with _loading[model]:
             self._check_stop()
             if model not in _loaded and model not in self._missing:
                 try:
-                    _loaded[model] = Encoder(self._fetch(model))
+                    _loaded[model] = Checker(self._fetch(model), model.adapter_file)
                 except Stopped:
                     raise
                 except Exception as error:
@@ -109,18 +107,3 @@ class Reader:
     def _check_stop(self) -> None:
         if self.stop.is_set():
             raise Stopped
-
-
-def download(model: Model) -> Path:
-    from judged.judges.local.hub import fetch_files
-
-    return fetch_files(*model)
-
-
-def _halves(text: str) -> tuple[str, str]:
-    return text[: len(text) * 3 // 5], text[len(text) * 2 // 5 :]
-
-
-def _log_odds(logits: list[float]) -> float:
-    """Of the first label against the others."""
-    return logits[0] - math.log(sum(map(math.exp, logits[1:])) or 1)

@@ -1,6 +1,6 @@
-"""A checkpoint's weights in the form that the graphs of scripts/build_graphs.py take."""
+"""A checkpoint's weights with the adapter added, as the graph of training/build_graph.py takes them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
@@ -9,41 +9,61 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_HEADS = 12
-_ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]]) / np.sqrt(2)] * 5).astype(np.float32)
+WIDTH, LAYERS, HEADS, DISTANCES = 768, 12, 12, 512
+LINEARS = (
+    "attention.self.query_proj",
+    "attention.self.key_proj",
+    "attention.self.value_proj",
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+)
+ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]]) / np.sqrt(2)] * 5).astype(np.float32)
 """A Hadamard matrix, which spreads one large value evenly over 32."""
 
 
-def graph_weights(read: Callable[[str], Array], layers: int, relative: bool) -> dict[str, Array]:
-    """`read` gives an encoder's tensor by name. `relative` is for DeBERTa, which attends to distances too."""
+def distance_rows(distances: range) -> Array:
+    """DeBERTa tells distances apart exactly up to 128 tokens, and on a logarithmic scale beyond."""
+    exact = np.array(distances)
+    size = np.maximum(np.abs(exact), 1)
+    far = np.sign(exact) * (128 + np.ceil(np.log(size / 128) / np.log(511 / 128) * 127))
+    return np.asarray(np.clip(DISTANCES // 2 + np.where(size <= 128, exact, far), 0, DISTANCES - 1), np.int64)
+
+
+def graph_weights(read: Callable[[str], Array], adapter: Mapping[str, Array]) -> dict[str, Array]:
+    """`read` gives the checkpoint's tensor by name.
+
+    Products are taken in 64 bits, since in 32 they are rounded differently for each number of BLAS threads.
+    """
 
     def pair(name: str) -> tuple[Array, Array]:
         return read(f"{name}.weight"), read(f"{name}.bias")
 
-    weights = {"rotation": _ROTATION, **_norm("embeddings", *pair("embeddings.LayerNorm"))}
-    if relative:
-        # In 32 bits, a large product is rounded differently for each number of BLAS threads.
-        distances = read("encoder.rel_embeddings.weight").astype(np.float64)
-        scale, shift = pair("encoder.LayerNorm")
-        distances = distances - distances.mean(axis=1, keepdims=True)
-        distances = distances / np.sqrt(distances.var(axis=1, keepdims=True) + 1e-7) * scale + shift
-    for layer in range(layers):
-        source = f"encoder.layer.{layer}"
-        query, key, value = (
-            pair(f"{source}.attention.self.{part}{'_proj' * relative}") for part in ("query", "key", "value")
+    def adapted(layer: int, name: str) -> tuple[Array, Array]:
+        up, down = (
+            adapter[f"{half}.{layer}/{name.replace('.', '/')}"].astype(np.float64) for half in ("up", "down")
         )
-        temperature = (len(query[1]) / _HEADS * (3 if relative else 1)) ** 0.5
+        matrix, bias = pair(f"encoder.layer.{layer}.{name}")
+        return matrix + (up @ down).astype(np.float32), bias
+
+    weights = {"rotation": ROTATION, **_norm("embeddings", *pair("embeddings.LayerNorm"))}
+    distances = read("encoder.rel_embeddings.weight").astype(np.float64)
+    scale, shift = pair("encoder.LayerNorm")
+    distances = distances - distances.mean(axis=1, keepdims=True)
+    distances = distances / np.sqrt(distances.var(axis=1, keepdims=True) + 1e-7) * scale + shift
+    temperature = (3 * WIDTH / HEADS) ** 0.5
+    for layer in range(LAYERS):
+        query, key, value, mix, widen, narrow = (adapted(layer, name) for name in LINEARS)
         query = query[0] / temperature, query[1] / temperature
-        if relative:
-            for name, (matrix, bias) in (("queries", query), ("keys", key)):
-                table = (distances @ matrix.T + bias).reshape(len(distances), _HEADS, -1)
-                weights[f"{layer}.distance_{name}"] = np.ascontiguousarray(table.swapaxes(0, 1), np.float32)
+        for name, (matrix, bias) in (("queries", query), ("keys", key)):
+            table = (distances @ matrix.T + bias).reshape(DISTANCES, HEADS, -1)
+            weights[f"{layer}.distance_{name}"] = np.ascontiguousarray(table.swapaxes(0, 1), np.float32)
         weights |= _linear(f"{layer}.attend", *map(np.concatenate, zip(query, key, value, strict=True)))
-        weights |= _linear(f"{layer}.mix", *pair(f"{source}.attention.output.dense"))
-        weights |= _norm(f"{layer}.mixed", *pair(f"{source}.attention.output.LayerNorm"))
-        weights |= _linear(f"{layer}.widen", *pair(f"{source}.intermediate.dense"))
-        weights |= _linear(f"{layer}.narrow", *pair(f"{source}.output.dense"))
-        weights |= _norm(f"{layer}.narrowed", *pair(f"{source}.output.LayerNorm"))
+        weights |= _linear(f"{layer}.mix", *mix)
+        weights |= _norm(f"{layer}.mixed", *pair(f"encoder.layer.{layer}.attention.output.LayerNorm"))
+        weights |= _linear(f"{layer}.widen", *widen)
+        weights |= _linear(f"{layer}.narrow", *narrow)
+        weights |= _norm(f"{layer}.narrowed", *pair(f"encoder.layer.{layer}.output.LayerNorm"))
     return weights
 
 
@@ -52,7 +72,7 @@ def _norm(name: str, scale: Array, bias: Array) -> dict[str, Array]:
 
 
 def _linear(name: str, matrix: Array, bias: Array) -> dict[str, Array]:
-    rotated = (matrix.reshape(len(matrix), -1, len(_ROTATION)) @ _ROTATION).reshape(matrix.shape)
+    rotated = (matrix.reshape(len(matrix), -1, len(ROTATION)) @ ROTATION).reshape(matrix.shape)
     scale = np.abs(rotated).max(axis=1) / 127
     rounded = np.rint(rotated / scale[:, None]).astype(np.int8)
     return {f"{name}.weight": np.ascontiguousarray(rounded.T), f"{name}.scale": scale, f"{name}.bias": bias}

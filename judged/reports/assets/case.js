@@ -9,8 +9,9 @@ function line(number) {
 }
 
 function readRepeat([score, reason, claims]) {
-  const readClaim = ([start, end, verdict, risk, reason, spans]) => ({
+  const readClaim = ([start, end, verdict, risk, reason, spans, faulty]) => ({
     start, end, verdict, risk, reason,
+    faulty: faulty.map(([from, to]) => ({ start: from - start, end: to - start })),
     evidence: spans.map(([context, start, end]) => ({ context, start, end })),
   });
   return { score, reason, claims: claims.map(readClaim) };

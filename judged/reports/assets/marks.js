@@ -8,7 +8,7 @@ const verdictBadge = (verdict, gated) => badge(verdict, verdict === "PASS" && !g
 const scoreText = (score) => (typeof score === "number" ? score.toFixed(2) : el(`span.state.${score}`, null, score));
 
 // Spans count code points, as Python does, while a string here counts an emoji twice.
-function marked(spec, text, spans, mark) {
+function markedParts(text, spans, mark) {
   const letters = Array.from(text);
   const between = (start, end) => letters.slice(start, end).join("");
   const parts = [];
@@ -19,8 +19,10 @@ function marked(spec, text, spans, mark) {
     parts.push(between(done, start), mark(between(start, span.end), span));
     done = span.end;
   }
-  return el(spec, { dir: direction(text) }, parts, between(done));
+  return [...parts, between(done)];
 }
+
+const marked = (spec, text, spans, mark) => el(spec, { dir: direction(text) }, markedParts(text, spans, mark));
 
 function markedAnswer(text, claims, select) {
   if (!text.trim()) return el("p.muted", null, "The answer is empty.");
@@ -38,7 +40,7 @@ function markedAnswer(text, claims, select) {
         event.preventDefault();
         event.currentTarget.click();
       },
-    }, el("span", null, words)),
+    }, el("span", null, markedParts(words, claim.faulty, (part) => el("strong.faulty", null, part)))),
   );
 }
 

@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+import operator
+import re
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from conftest import ROOT
 
 import judged
 from judged.judges.local.judge import LocalJudge
@@ -83,6 +86,36 @@ def test_a_supported_answer_is_told_from_a_faulty_one(contexts, question, right,
     good, bad = (score("faithfulness", answer, contexts, question) for answer in (right, wrong))
     assert (good.value, bad.value) == (1, 0)
     assert good.risk < 0.5 < bad.risk
+
+
+KNOWN = [json.loads(line) for line in (ROOT / "tests/inputs/local_scores.jsonl").read_bytes().splitlines()]
+
+
+@pytest.mark.parametrize("row", KNOWN, ids=lambda row: row["id"])
+def test_answers_that_word_lists_get_wrong(row):
+    metric, relation, bound = re.match(r"(\w+) (above|below|) ?([\d.]+)", row["expected"]).groups()
+    value = judged.score(answer=row["answer"], question=row["question"], contexts=row["contexts"])[
+        metric
+    ].value
+    assert {"above": operator.gt, "below": operator.lt, "": operator.eq}[relation](value, float(bound))
+
+
+def test_a_total_is_checked_by_arithmetic():
+    contexts, question = ["A seat costs $29 a month."], "What would 10 seats cost?"
+    right, wrong = (
+        score("faithfulness", f"Ten seats come to **${total}** a month.", contexts, question).claims[0]
+        for total in (290, 250)
+    )
+    assert (right.verdict, wrong.failed) == ("supported", True)
+    assert "× 29 = 290" in right.reason
+    assert "250" in wrong.reason
+
+
+def test_evidence_in_another_language_is_found_beyond_the_first_window():
+    filler = " ".join(f"جلسهٔ شمارهٔ {number} دربارهٔ بودجه برگزار شد." for number in range(120))
+    claim = "The observatory is closed to the public in winter."
+    assert verdicts(claim, [f"{filler} رصدخانه در زمستان به روی عموم بسته است."]) == ["supported"]
+    assert verdicts(claim, [filler]) != ["supported"]
 
 
 def test_each_claim_gets_a_verdict_its_span_and_its_evidence():
@@ -267,7 +300,7 @@ def test_without_a_model_the_verdicts_stand_and_the_scores_say_why(cli, answers,
         for metric in ("faithfulness", "relevancy"):
             assert case["scores"][metric]["state"] == "error"
             assert "could not be had" in case["scores"][metric]["reason"]
-    assert len(hub.paths) == len(set(hub.paths)) == 2
+    assert len(hub.paths) == 1
 
 
 def test_ctrl_c_ends_a_download_that_hangs(answers, hub):

@@ -1,0 +1,102 @@
+"""An answer's claims as the model reads them: tokens, and what code can tell of their words and figures."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from judged.judges.local.arithmetic import working
+from judged.judges.local.contexts import Contexts, Encode, values
+from judged.judges.local.figures import Figure, figures
+from judged.judges.local.terms import terms
+from judged.text.sentences import Span
+
+_WORD = re.compile(r"\S+")
+_NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\W*\s|\[[^\[\]]{1,12}\]")
+"""List numbers and citations, which are no figures."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    ids: Sequence[int]
+    words: Sequence[Span]
+    """For each token, where its word is in the text."""
+    unseen: Sequence[bool]
+    """For each token, whether its word is in neither the contexts nor the question, nor follows from them."""
+    terms: frozenset[str]
+    restated: Sequence[str]
+    """For the figures that the contexts write another way, such as "17:00 = 5 pm"."""
+    workings: Sequence[str]
+    """For the figures that the contexts lack but that follow from them, such as "10 × 29 = 290"."""
+    stray_figures: Sequence[str]
+    """Those that do not follow."""
+
+
+def statements(
+    claims: Sequence[str], question: str, contexts: Contexts, encode: Encode
+) -> Iterator[Statement]:
+    asked = figures(question)
+    asked_terms = terms(question) | values(asked)
+    known = {*contexts.holding, *asked_terms}
+    # A step of a calculation may rest on the steps before it.
+    earlier: list[Figure] = []
+    for text in claims:
+        stated = figures(_NUMBERING.sub(" ", text))
+        own = terms(text) | values(stated)
+        # A figure that only other rows of a table have is as good as missing.
+        misplaced = {
+            value
+            for value in values(stated) - asked_terms
+            if contexts.only_in_other_rows(value, own - values(stated))
+        }
+        seen = known - misplaced if misplaced else known
+        given = [each for each in stated if seen >= values([each]) or seen >= _digits(each) > set()]
+        near = _near(own, asked_terms, contexts) if len(given) < len(stated) else []
+        restated = [
+            found for each in given if not known >= terms(each.text) and (found := _restated(each, contexts))
+        ]
+        workings, stray = [], []
+        for figure in (each for each in stated if each not in given):
+            close = [*asked[-4:], *earlier[-3:], *given[-5:]]
+            if found := working(figure, close, near):
+                workings.append(found)
+                given.append(figure)
+            else:
+                stray.append(figure.text)
+        earlier += given
+        known.update(values(given), *(terms(each.text) for each in given))
+        misplaced -= values(given)
+        tokens = [(id, word) for word in _WORD.finditer(text) for id in encode(word[0])]
+        yield Statement(
+            text,
+            [id for id, _ in tokens],
+            [word.span() for _, word in tokens],
+            [not known >= (its := terms(word[0])) or not misplaced.isdisjoint(its) for _, word in tokens],
+            own,
+            restated,
+            workings,
+            stray,
+        )
+
+
+def _restated(figure: Figure, contexts: Contexts) -> str | None:
+    """Such as "17:00 = 5 pm", if the contexts write the same value another way."""
+    [value] = values([figure])
+    for number in contexts.holding.get(value, ()):
+        for each in contexts.sentences[number].figures:
+            if values([each]) == {value}:
+                return f"{each.text} = {figure.text}"
+    return None
+
+
+def _digits(figure: Figure) -> frozenset[str]:
+    """So that the "from 8" of "from 8 to 11 pm" is found in "8:00"."""
+    return terms(re.sub(r"[^\d.,:]", " ", figure.text) if figure.kind in ("time", "percent") else figure.text)
+
+
+def _near(own: frozenset[str], asked: frozenset[str], contexts: Contexts) -> list[Figure]:
+    """The figures of the sentences about the claim and the question, the nearest first."""
+    best = [*contexts.covering(own, contexts.ranked(own)), *contexts.ranked(own | asked)]
+    first = range(len(contexts.sentences))[:20]
+    numbers = dict.fromkeys([*best, *contexts.beside(best, 1), *contexts.beside(best, -1), *first])
+    return [figure for number in numbers for figure in contexts.sentences[number].figures]

@@ -1,0 +1,42 @@
+# Each set's share of the tokens. A set in another language than English has that after a colon.
+english:
+  packs: 38
+  packs-relevancy: 10
+  ragtruth: 18
+  mtrag: 4
+  finegrained: 3.5
+  summedits: 2.5
+  edits: 2
+  cg2c: 1.5
+  fm2: 1
+  wice: 1
+  infotabs: 0.5
+  begin: 0.5
+  short: 1
+  fragments: 3.5
+  tables: 2
+  sums: 3
+  squad: 4
+  taught: 11
+  asqa: 0.7
+  ragtruth-relevancy: 1.5
+  mtrag-relevancy: 0.8
+multilingual:
+  packs:fa: 40
+  packs:other: 7
+  packs: 10
+  packs-relevancy:fa: 13
+  packs-relevancy:other: 2
+  packs-relevancy: 3
+  farstail:fa: 3
+  short:fa: 1.5
+  fragments:fa: 4
+  squad:fa: 3
+  ragtruth: 6
+  mtrag: 1.5
+  finegrained: 1.5
+  infotabs: 1
+  tables: 3
+  sums: 2
+  begin: 0.3
+  mtrag-relevancy: 0.3

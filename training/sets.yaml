@@ -1,0 +1,18 @@
+# The test sets: what reports call each, and who labelled it.
+packs-en: {title: chat answers, labels: a model's}
+packs-fa: {title: Persian chat answers, labels: a model's}
+packs-other: {title: chat answers in other languages, labels: a model's}
+qa: {title: RAGTruth QA, labels: people's}
+summary: {title: RAGTruth summaries, labels: people's}
+data2txt: {title: RAGTruth JSON, labels: people's}
+mtrag: {title: MTRAG, labels: people's}
+farstail: {title: FarsTail (Persian), labels: people's}
+lfqa: {title: LFQA, labels: people's}
+expertqa: {title: ExpertQA, labels: people's}
+memerag-es: {title: MEMERAG (Spanish), labels: people's}
+modern: {title: recent models on RAGTruth QA, labels: a model's}
+packs-relevancy-en: {title: chat answers, labels: a model's}
+packs-relevancy-fa: {title: Persian chat answers, labels: a model's}
+packs-relevancy-other: {title: chat answers in other languages, labels: a model's}
+wikiqa: {title: WikiQA, labels: people's}
+feedbackqa: {title: FeedbackQA, labels: people's}
