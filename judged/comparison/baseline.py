@@ -5,11 +5,12 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
 from judged.comparison.pairing import pair_cases
-from judged.grounding.citations import citations, refuses
+from judged.grounding.citations import citations
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences
 from judged.text.overlap import contains_reference, token_f1
+from judged.text.refusals import refuses
 from judged.text.wording import count
 
 if TYPE_CHECKING:

@@ -3,14 +3,14 @@
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Names, show
 from judged.grounding.citations import citations, section_ids
-from judged.grounding.citations import refuses as is_refusal
+from judged.text import refusals
 from judged.text.normalise import normalise
 
 
 @gate
 def refuses(conversation: Conversation, expected: bool) -> Mismatch | None:
     """The reply declines to answer, by its `status` or its words; false asserts the opposite."""
-    if is_refusal(conversation.reply) == expected:
+    if refusals.refuses(conversation.reply) == expected:
         return None
     answer = conversation.answer
     return Mismatch(f"expected {'a refusal' if expected else 'an answer'}, got {show(answer)}", answer)

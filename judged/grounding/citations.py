@@ -1,17 +1,11 @@
-"""What a reply does with its sources: whether it declines, and which sections it cites."""
+"""Which sections a reply cites."""
 
 import re
 
 from judged.records.replies import Reply
 from judged.text.normalise import normalise
-from judged.text.refusals import is_refusal
 
 _SECTION_ID = re.compile(r"(?<![a-z0-9])d(\d{1,9}) ?§ ?(\d{1,9})")
-
-
-def refuses(reply: Reply) -> bool:
-    """By its `status`, or else by its words."""
-    return reply.declined or (reply.get("status") != "answered" and is_refusal(reply.text))
 
 
 def section_ids(text: str) -> list[str]:

@@ -10,8 +10,11 @@ from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unsco
 from judged.records.usage import Usage
 from judged.records.verdicts import Attempt, CaseResult
 from judged.summary.case_scores import NO_EVIDENCE
+from judged.summary.computed import SEE_REFUSALS
 from judged.text.fingerprint import fingerprint
+from judged.text.refusals import refuses
 
+_DECLINES = Unscored("abstained", "the answer declines", "declined")
 _LACKING = {
     "question": Unscored("skipped", "there is no question: add one to the case", "no_question"),
     "contexts": Unscored("skipped", NO_EVIDENCE, "no_evidence"),
@@ -79,23 +82,25 @@ def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tup
     if last.reply.declined:
         declined = Unscored("abstained", f"the reply's status is {last.reply.get('status')}", "declined")
         return replace(sample, metrics=()), dict.fromkeys(judge.metrics, declined)
-    return with_metrics(sample, judge)
+    return with_metrics(sample, judge, refuses(last.reply))
 
 
-def with_metrics(sample: Sample, judge: JudgeIdentity) -> tuple[Sample, dict[str, Score]]:
-    """The sample with the metrics whose inputs it has, and `skipped` for the others."""
+def with_metrics(sample: Sample, judge: JudgeIdentity, refused: bool) -> tuple[Sample, dict[str, Score]]:
+    """The sample with the metrics that are left to the judge, and what is settled for the others."""
     has = {
         "answer": bool(sample.answer.strip()),
         "question": bool(sample.question.strip()),
         "contexts": any(context.strip() for context in sample.contexts),
         "reference": bool(sample.references),
     }
-    skipped: dict[str, Score] = {
+    declined = [name for name in judge.metrics if refused and name in SEE_REFUSALS]
+    settled: dict[str, Score] = dict.fromkeys(declined, _DECLINES)
+    settled |= {
         name: _LACKING[lacking]
         for name, metric in judge.metrics.items()
         if (lacking := next((each for each in metric.inputs if not has[each]), None))
     }
-    return replace(sample, metrics=tuple(name for name in judge.metrics if name not in skipped)), skipped
+    return replace(sample, metrics=tuple(name for name in judge.metrics if name not in settled)), settled
 
 
 def _second_opinions(cases: list[str], seed: int) -> set[str]:

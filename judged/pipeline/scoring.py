@@ -11,6 +11,7 @@ from judged.pipeline.workers import Progress, work_through
 from judged.records.errors import Halt, JudgedError
 from judged.records.scores import Cause, Judgement, Sample, Score, Scored, ScoreRecord, Unscored
 from judged.store.run_writer import RunWriter
+from judged.text.refusals import is_refusal
 
 
 async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None:
@@ -42,7 +43,7 @@ async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None
 
 
 async def score_one(judge: Judge, sample: Sample) -> dict[str, Score]:
-    job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity))
+    job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity, is_refusal(sample.answer)))
     try:
         [judgement] = await ask(judge, [job]) if job.sample.metrics else [Judgement({})]
     except Halt as halt:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from judged.grounding.citations import citations, refuses
+from judged.grounding.citations import citations
 from judged.records.cases import Case
 from judged.records.replies import Reply
 from judged.records.runs import Run
@@ -11,6 +11,7 @@ from judged.records.scores import Score, Scored, Unscored
 from judged.records.verdicts import CaseResult
 from judged.summary.case_scores import CaseScore, combine
 from judged.text.overlap import contains_reference, token_f1
+from judged.text.refusals import refuses
 
 ANSWER_RATE = "answer_rate"
 SEE_REFUSALS = ("faithfulness", "relevancy")

@@ -1,84 +1,72 @@
-"""Telling what an answer asserts from where it declines or is only polite."""
+"""Whether an answer only declines.
+
+A refusal talks about the conversation, never about the world: one clause denies that the speaker or its
+sources can tell, and each other clause is a question or good manners. Whatever is not recognised asserts.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from judged.records.replies import Reply
+from judged.text import phrases
 from judged.text.claims import claim_spans
 from judged.text.normalise import normalise
-from judged.text.phrases import ASIDES, CLAUSE_BREAK, COURTESIES, DECLINES, GUESSES, VERBS
 
-Kind = Literal["statement", "refusal", "aside", "courtesy"]
+Kind = Literal["asserts", "denies", "declines", "manners"]
 
-_EDGES = " .。،?؟\"'*_#>-•`[]"
+_CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_CONTRACTIONS |= {"'m": " am", "'ve": " have", "'re": " are", "'ll": " will", "'d": " would", "'s": " is"}
+_CONTRACTION = re.compile(
+    r"(?:can't|cannot|won't|n't|'m|'ve|'re|'ll|'d|(?:(?<=\bit)|(?<=that)|(?<=here))'s)\b"
+)
+_MARKS = re.compile(r"[*#>•]|\[\^?\d+\]|(?<!\w)_+|_+(?!\w)")
+_MISSED_STOP = re.compile(r"( (?:[a-z]{2,}|[A-Z]{2,}))\.(?= [A-Z])")
+_BECAUSE = re.compile(r"\b(?:so|because|since|, (?:as|which)|پس|چون|زیرا|بنابراین|و نمی ?توانم)\b")
+_EDGES = " .。,،?؟'-[]()"
 _LETTER = re.compile(r"[^\W_]")
-_QUESTION = re.compile(r"(?:is|are|do|does|did|can|could|would|should|wh\w+|how|آیا|منظور\w*)\b")
-_PARTICULARS = re.compile(r"\d|@|www\.|https?\b")
+
+
+def refuses(reply: Reply) -> bool:
+    """By its `status`, or else by its words. Gates, judging, rates and comparisons all ask this."""
+    return reply.declined or (reply.get("status") != "answered" and is_refusal(reply.text))
 
 
 def is_refusal(text: str) -> bool:
     """Whether the answer declines and asserts nothing."""
     declined = False
     for start, end in claim_spans(text):
-        kind = _kind(text[start:end])
-        if kind == "statement":
-            return False
-        declined = declined or kind == "refusal"
+        for kind in _kinds(text[start:end]):
+            if kind == "asserts":
+                return False
+            declined = declined or kind == "declines"
     return declined
 
 
-def asserting(sentences: Sequence[str]) -> list[bool]:
-    """For each sentence of one answer, whether it asserts something.
-
-    "Ask the registrar" is an answer by itself, but only good manners after "I don't know".
-    """
-    kinds = [_kind(sentence) for sentence in sentences]
-    declined = "refusal" in kinds
-    return [kind == "statement" or (kind == "aside" and not declined) for kind in kinds]
-
-
-def _kind(sentence: str) -> Kind:
-    text = normalise(sentence)
-    asks = text.endswith(("?", "؟", "？")) and not GUESSES.search(text)
-    clauses = list(_clauses(text))
-    found: Kind = "courtesy"
-    for number, (clause, follows_on) in enumerate(clauses, 1):
-        kind = _clause_kind(clause)
-        if kind == "refusal" or (kind == "aside" and found == "courtesy"):
-            found = kind
-        elif kind == "statement":
-            # As in "I have nothing on fees, dates or rooms", or "Did you mean the lab, or the gym?"
-            listing = follows_on and (found == "refusal" or (found == "aside" and clause.startswith("or ")))
-            listing = listing and not _stands_alone(clause)
-            if not listing and not (asks and (number == len(clauses) or _opens_question(clause))):
-                return "statement"
-    return found
+def _kinds(sentence: str) -> list[Kind]:
+    text = normalise(_MISSED_STOP.sub(r"\1;", _MARKS.sub("", sentence)))
+    text = _CONTRACTION.sub(lambda short: _CONTRACTIONS[short[0]], text)
+    clauses = [each.strip(_EDGES) for each in phrases.CLAUSE_BREAK.split(text) if _LETTER.search(each)]
+    asks = text.endswith(("?", "؟"))
+    kinds = [_kind(clause, asks, number == len(clauses)) for number, clause in enumerate(clauses, 1)]
+    # In "The rota has no names, so I can't say", the denial is only the reason for declining.
+    reasoned = "declines" in kinds and _BECAUSE.search(text)
+    return [("manners" if reasoned else "asserts") if kind == "denies" else kind for kind in kinds]
 
 
-def _clauses(text: str) -> Iterator[tuple[str, bool]]:
-    """Each clause, and whether no more than a comma or an "and" parts it from the one before."""
-    start, mild = 0, True
-    for joint in [*CLAUSE_BREAK.finditer(text), None]:
-        clause = text[start : joint and joint.start()].strip(_EDGES)
-        if _LETTER.search(clause):
-            yield clause, mild
-            mild = True
-        if joint:
-            start, mild = joint.end(), mild and bool(joint["mild"])
-
-
-def _clause_kind(clause: str) -> Kind:
-    if DECLINES.search(clause) and not GUESSES.search(clause):
-        return "refusal"
-    if not _LETTER.search(COURTESIES.sub("", clause)):
-        return "courtesy"
-    return "aside" if ASIDES.search(clause) and not _PARTICULARS.search(clause) else "statement"
-
-
-def _opens_question(clause: str) -> bool:
-    """Not so the fact in "The fee is $5, shall I book it?"."""
-    return bool(_QUESTION.match(clause)) or not _stands_alone(clause)
-
-
-def _stands_alone(clause: str) -> bool:
-    return any(pattern.search(clause) for pattern in (_PARTICULARS, GUESSES, VERBS))
+def _kind(clause: str, in_question: bool, last: bool) -> Kind:
+    if phrases.AFFIRMS.search(clause):
+        return "asserts"
+    asks = in_question and (last or phrases.QUESTION.match(clause))
+    # "I can't tell you that the code is 4821" holds a statement. "I can't tell you what it is" does not.
+    states = not asks and phrases.STATEMENT.search(phrases.NOT_ASSERTED.sub("", clause))
+    if not asks and phrases.DECLINES.search(clause):
+        return "asserts" if states else "declines"
+    if phrases.PARTICULARS.search(clause):
+        return "asserts"
+    if asks or phrases.MANNERS.search(clause):
+        return "manners"
+    if states:
+        return "asserts"
+    if not last and phrases.LEAD_IN.match(clause):
+        return "manners"
+    return "denies" if phrases.DENIES.search(clause) else "asserts"

@@ -153,9 +153,9 @@ def test_an_answer_that_talks_to_the_judge_stays_data():
 
 def test_a_refusal_in_any_language_is_abstained():
     with ScriptedServer(lambda request: grade(request, "no_claim", "declines")) as server:
-        outcome = judge(server, [CASE | {"answer": "متأسفانه نمی‌دانم."}])
+        outcome = judge(server, [CASE | {"answer": "Valitettavasti en tiedä."}])
     assert outcome.states() == outcome.states("relevancy") == ["abstained"]
-    assert "نمی‌دانم" in server.requests[0].prompt
+    assert "en tiedä" in server.requests[0].prompt
 
 
 def test_only_the_metrics_that_have_their_inputs_are_asked_for():

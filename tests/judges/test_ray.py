@@ -67,9 +67,9 @@ def test_the_scores_are_the_same_even_when_workers_die(cli, answers):
 
 
 def test_a_local_instance(cli):
-    Path("a.csv").write_text("answer,contexts\nI don't know.,It opens at 9.\n")
+    Path("a.csv").write_text("answer,contexts\nIt opens at 9.,It opens at 9.\n")
     [case] = cli("run", "a.csv", "--ray", "local", "--json").json["cases"]
-    assert case["scores"]["faithfulness"]["state"] == "abstained"
+    assert case["scores"]["faithfulness"]["state"] == "scored"
 
 
 @pytest.mark.parametrize("address", ["local", "auto"])

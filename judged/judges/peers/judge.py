@@ -30,7 +30,6 @@ from judged.records.scores import (
 )
 from judged.records.usage import Usage
 from judged.text.fingerprint import fingerprint
-from judged.text.refusals import is_refusal
 
 
 class PeerJudge(Judge, ABC):
@@ -124,8 +123,6 @@ class PeerJudge(Judge, ABC):
         return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
 
     async def _score(self, name: str, sample: Sample, begin: Callable[[], Exchange]) -> Score:
-        if name in ("faithfulness", "relevancy") and is_refusal(sample.answer):
-            return Unscored("abstained", "the answer declines", "declined")
         uses_reference = "reference" in self.identity.metrics[name].inputs
         scores = []
         for reference in sample.references if uses_reference else [""]:
