@@ -80,7 +80,7 @@ def add_preference(folder: Path, preference: Preference) -> None:
 
 
 def write_document(folder: Path, document: dict[str, Any]) -> None:
-    text = mask_json(json.dumps(document, ensure_ascii=False, indent=2, allow_nan=False))
+    text = json.dumps(document, ensure_ascii=False, indent=2, allow_nan=False)
     write_whole(folder / DOCUMENT, [f"{text}\n".encode(errors="backslashreplace")])
 
 

@@ -1,14 +1,21 @@
 """Keys: read from the environment, and masked in everything that is stored or shown."""
 
+import json
 import os
 import re
+from urllib.parse import quote
 
 from judged.records.errors import InputError
 
-_KEY_NAME = re.compile(r"API_?KEY|ACCESS_KEY|TOKEN$|SECRET$|SECRET_KEY", re.IGNORECASE)
+_KEY_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|_PASS|_PAT)S?(?![A-Z])|API_?KEY")
+_ABOUT_A_KEY = re.compile(r"_(PATH|FILE|DIR|NAME|ENV|TYPE|MODEL)$")
+# Base64 may begin with a slash too, but is unlike a path in its mix of capitals and digits.
+_PLACE = re.compile(r"(~|\.\.?|\w:)[/\\].*|/(?!(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/=]+$).*|https?://[^@?]*")
+_FIELD_NAME = re.compile(r"[a-z]{1,12}(_[a-z]{1,12})+")
 _CREDENTIAL = re.compile(r"KEY|TOKEN|SECRET|PASS|AUTH|CRED|COOKIE", re.IGNORECASE)
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_known: set[str] = set()
+_masks: dict[str, str] = {}
+"""The asterisks for each spelling of each key, longest first: one key may hold another."""
 
 
 def secret(variable: str) -> str:
@@ -16,7 +23,7 @@ def secret(variable: str) -> str:
     value = _value_of(variable)
     # Local servers take placeholder keys such as "none", which are ordinary words in an answer.
     if len(value) >= 8 and not (value.isalpha() and len(value) < 16):
-        _known.add(value)
+        _hide(value)
     return value
 
 
@@ -38,17 +45,37 @@ def _value_of(variable: str) -> str:
 
 
 def notice_environment_keys() -> None:
-    """Hide the keys that a Python target may read by itself and then quote in an error."""
-    _known.update(value for name, value in os.environ.items() if _KEY_NAME.search(name) and len(value) >= 16)
+    """Hide the keys that a target may read by itself and then quote."""
+    for name, value in os.environ.items():
+        name, value = name.upper(), value.strip()
+        if not _KEY_NAME.search(name) or _ABOUT_A_KEY.search(name) or _PLACE.fullmatch(value):
+            continue
+        if _FIELD_NAME.fullmatch(value) and not re.search("API|TOKEN|SECRET|PASS", name):
+            continue  # such as SORT_KEY=customer_account_id
+        # A variable may list several keys, or put a word such as Bearer before one.
+        for each in {value, *re.split(r"[\s,;]+", value)}:
+            if len(each) >= 16 or (len(each) >= 12 and re.search(r"\d[A-Za-z]|[A-Za-z][-_]?\d", each)):
+                _hide(each)
+
+
+def _hide(key: str) -> None:
+    global _masks
+    if key not in _masks:
+        spellings = key, json.dumps(key, ensure_ascii=False)[1:-1], quote(key, safe="", errors="replace")
+        masks = _masks | dict.fromkeys(spellings, "*" * len(key))
+        _masks = dict(sorted(masks.items(), key=lambda each: -len(each[0])))
 
 
 def mask(text: str) -> str:
     """Replace known keys with as many asterisks, so that spans keep their places."""
-    for value in tuple(_known):
-        text = text.replace(value, "*" * len(value))
+    for spelling, asterisks in _masks.items():
+        text = text.replace(spelling, asterisks)
     return text
 
 
 def mask_json(text: str) -> str:
     """Only within strings: a key made of digits may also stand as a number, which must stay one."""
     return text if mask(text) == text else _JSON_STRING.sub(lambda match: mask(match[0]), text)
+
+
+notice_environment_keys()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from judged.config.secrets import mask
+from judged.config.secrets import mask_json
 from judged.pipeline.options import RunOptions
 from judged.pipeline.panel import open_panel
 from judged.pipeline.plan import plan_run
@@ -38,7 +38,7 @@ class Part:
     scores: tuple[ScoreRecord, ...]
 
     def to_json(self) -> str:
-        return mask(adapter(Part).dump_json(self).decode())
+        return mask_json(adapter(Part).dump_json(self).decode())
 
     def properties(self) -> list[tuple[str, Any]]:
         """The verdict, and each metric's state and value. Later judges' names precede their metrics."""

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judged.config.secrets import mask
 from judged.people.stored import stored_people
 from judged.records.errors import InputError
 from judged.render import markdown
@@ -60,7 +59,7 @@ def _people(folders: Sequence[Path]) -> tuple[list[Panel], Accuracies]:
 
 
 def _encoded(text: str) -> list[bytes]:
-    return [mask(text).encode(errors="replace")]
+    return [text.encode(errors="replace")]
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:

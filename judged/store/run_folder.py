@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from judged.config.secrets import mask_json, notice_environment_keys
 from judged.records.errors import InputError, suggest
 from judged.records.runs import FORMAT, Run, RunInfo
 from judged.records.scores import ScoreRecord
@@ -28,6 +29,7 @@ adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def load_run(reference: str | os.PathLike[str], like: RunInfo | None = None) -> Run:
     """A run by its folder, id, label or variant, or `latest`: the newest, and of `like`'s suite if any is."""
+    notice_environment_keys()
     folder = find_run(reference, like)
     info = read_info(folder)
     return assemble(
@@ -105,7 +107,7 @@ def read_info(folder: Path) -> RunInfo:
 
 def read_versioned(path: Path, kind: type[Record], newest_format: int) -> Record:
     try:
-        content = path.read_bytes()
+        content = _masked(path.read_bytes())
         if json.loads(content)["format"] > newest_format:
             raise InputError(f"{path}: a newer judged wrote this: upgrade judged to open it")
         record: Record = adapter(kind).validate_json(content)
@@ -116,6 +118,11 @@ def read_versioned(path: Path, kind: type[Record], newest_format: int) -> Record
     return record
 
 
+def _masked(content: bytes) -> bytes:
+    """A key that was not known as one when it was stored goes no further."""
+    return mask_json(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
 def _records(path: Path, kind: type[Record]) -> Iterator[Record]:
     if not path.exists():
         return
@@ -123,7 +130,7 @@ def _records(path: Path, kind: type[Record]) -> Iterator[Record]:
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             try:
-                yield read(line)
+                yield read(_masked(line))
             except ValidationError as error:
                 # A last line without its end was cut off by a kill; its case had not finished.
                 if line.strip() and line.endswith(b"\n"):

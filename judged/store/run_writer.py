@@ -114,7 +114,7 @@ def _start(folder: Path, info: RunInfo) -> None:
 
 
 def _write_info(folder: Path, info: RunInfo) -> None:
-    write_whole(folder / INFO, [mask_json(adapter(RunInfo).dump_json(info, indent=2).decode()).encode()])
+    write_whole(folder / INFO, [adapter(RunInfo).dump_json(info, indent=2)])
 
 
 def _from_home(folder: Path) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from judged.comparison.folder import writing
-from judged.config.secrets import mask_json
 from judged.people.rating.records import FORMAT, PAGE_ID, Key, Ratings, System
 from judged.records.errors import InputError
 from judged.records.runs import Run
@@ -32,7 +31,7 @@ def write_page(out: Path | None, page: str, key: Key) -> Path:
     with writing(folder):
         write_record(make_home() / "pages" / key.page / KEY, key)
         write_record(folder / KEY, key)
-        write_whole(folder / PAGE, [mask_json(page).encode(errors="replace")])
+        write_whole(folder / PAGE, [page.encode(errors="replace")])
     return folder
 
 
@@ -88,7 +87,7 @@ def stored_ratings(folder: Path) -> list[Ratings]:
 def write_record(path: Path, record: object) -> None:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, [mask_json(adapter(type(record)).dump_json(record, indent=1).decode()).encode()])
+        write_whole(path, [adapter(type(record)).dump_json(record, indent=1)])
 
 
 def read_record(path: Path, kind: type[Record]) -> Record:
