@@ -29,13 +29,15 @@ def compare_command(folders: Iterable[Path], options: CompareOptions, pairwise: 
 def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], options: CompareOptions) -> str:
     """`options` are those of this comparison, which the next one keeps."""
     names_a, names_b = ([judge.name for judge in side.info.judges] for side in (a, b))
-    if names_a == names_b:
+    by_a, by_b = _judges_of(a), _judges_of(b)
+    if by_a == by_b:
         cause = "their metrics, metric versions or judge settings differ"
         stale, metrics = [a, b], list(dict.fromkeys(a.info.metrics + b.info.metrics))
     else:
-        by_a, by_b = (listing(names or ["no judge"]) for names in (names_a, names_b))
         cause = f"{a.name} was scored by {by_a}, and {b.name} by {by_b}"
-        stale, metrics = ([b], list(a.info.metrics)) if names_a else ([a], list(b.info.metrics))
+        # Answers that went to another server are not sent to OpenAI on this advice.
+        keep_a = a.info.endpoints if names_a == names_b else names_a
+        stale, metrics = ([b], list(a.info.metrics)) if keep_a else ([a], list(b.info.metrics))
     names, endpoints, specs = (
         names_a or names_b,
         b.info.endpoints | a.info.endpoints,
@@ -54,6 +56,12 @@ def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], options: CompareOpti
     key = " (with --api-key-env, if that endpoint needs a key)" if address else ""
     again = f"`{compare_command(folders.values(), options)}`"
     return f"Not compared on {listing(unlike)}: {cause}. Run {listing(commands)}{key}, then {again}."
+
+
+def _judges_of(side: Side) -> str:
+    at = side.info.endpoints
+    names = [f"{each.name} at {at[each.name]}" if each.name in at else each.name for each in side.info.judges]
+    return listing(names or ["no judge"])
 
 
 def _unused_beside(folder: Path) -> Path:

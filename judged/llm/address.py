@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
-from judged.config.secrets import expand, secret
+from judged.config.secrets import expand, mask, secret
 from judged.llm.endpoint import Endpoint
 from judged.records.errors import InputError
 
@@ -61,7 +61,7 @@ class Address:
                 path = f"{path.removesuffix('/openai')}/openai/deployments/{quote(model, safe='')}"
         url = url._replace(path=path, query="", fragment="")
         self.url = url.geturl()
-        self.public = public(url)
+        self.public = mask(public(url))
 
     def headers(self) -> dict[str, str]:
         """The user's headers and the key. Raises InputError if one of them is not in the environment."""

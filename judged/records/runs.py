@@ -1,6 +1,6 @@
 """A run: run.json and the two logs beside it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -46,6 +46,16 @@ class RunInfo:
     """A command line that repeats the run."""
     rejudged_from: str | None = None
     case_ids: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        # Two servers may give one name to different models, so the address is part of a judge's identity.
+        judges = tuple(
+            replace(judge, details=judge.details | {"address": address})
+            if (address := self.endpoints.get(judge.name))
+            else judge
+            for judge in self.judges
+        )
+        object.__setattr__(self, "judges", judges)
 
     @property
     def title(self) -> str:

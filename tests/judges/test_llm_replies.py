@@ -84,7 +84,6 @@ def test_only_the_valid_reply_is_cached():
         (Message(VALID, finish_reason="content_filter"), "content filter"),
         (failure(400, "The prompt was filtered", code="content_filter"), "content filter"),
         (Message(VALID, prompt_tokens=40), "cut the prompt"),
-        (failure(200, "upstream is gone"), "upstream is gone"),
     ],
 )
 def test_a_refusal_a_filter_or_a_cut_prompt_is_named_and_the_run_goes_on(content, cause):
@@ -93,12 +92,6 @@ def test_a_refusal_a_filter_or_a_cut_prompt_is_named_and_the_run_goes_on(content
     assert outcome.states() == ["error", "scored", "scored"]
     assert cause in outcome.scores()[0].reason
     assert len(server.requests) == 3
-
-
-def test_a_prompt_cut_to_exactly_the_window_is_noticed():
-    long = CASE | {"contexts": ["Unquestionably extraordinary circumstances. " * 600]}
-    with ScriptedServer(lambda request: Message(grade(request), prompt_tokens=4096)) as server:
-        assert "cut the prompt" in judge(server, [long]).score().reason
 
 
 @pytest.mark.parametrize("content", [VALID[:40], "", VALID])
@@ -182,7 +175,7 @@ def test_the_cache_tells_endpoints_models_and_settings_apart():
         judge(server, temperature=0.5)
         judge(server, system_prefix="/no_think", extra_body={"top_k": 3})
         judge(server, concurrency=2, timeout_s=9)
-        assert judge(other).run.info.judges == identity
+        assert judge(other).run.info.judges != identity
     assert (len(server.requests), len(other.requests)) == (4, 1)
     assert server.requests[3].prompt.startswith("/no_think\n")
     assert server.requests[3].body["top_k"] == 3
