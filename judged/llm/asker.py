@@ -135,6 +135,8 @@ class Asker:
                 completion = await self._chat(body | {"max_tokens": limit}, meter)
             except TooLong as error:
                 raise (CallError(f"{out_of_tokens(limit // 4)}; {error}") if raised else error) from None
+            if completion.cut_short and completion.cramped:
+                raise TooLong(f"the prompt leaves {self.client.model} no room for its reply")
             if completion.cut_short:
                 higher = min(4 * limit, room)
                 if raised or higher <= limit:

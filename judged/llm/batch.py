@@ -12,6 +12,7 @@ from judged.llm.completion import read_completion, read_tokens
 from judged.llm.failures import CallError, Rejection
 from judged.records.errors import InputError
 from judged.records.usage import Usage
+from judged.store.atomic import write_whole
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 
@@ -28,36 +29,39 @@ def custom_id(asker: Asker, question: Question[T], repeat: object) -> str:
 
 def write_requests(asker: Asker, questions: Iterable[tuple[Question[T], int]], path: Path) -> dict[Path, int]:
     """The files written, with the number of requests in each. What passes a limit goes on in FILE-2."""
-    counts = {path: 0}
-    written: set[str] = set()
-    size = 0
+    counts: dict[Path, int] = {}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        current, file = path, path.open("wb")
-        try:
-            for question, repeat in questions:
-                if (name := custom_id(asker, question, repeat)) in written:
-                    continue
-                written.add(name)
-                line = _line(name, asker.body(question))
-                if counts[current] >= MOST_REQUESTS or size + len(line) > MOST_BYTES:
-                    file.close()
-                    current = path.with_stem(f"{path.stem}-{len(counts) + 1}")
-                    file, counts[current], size = current.open("wb"), 0, 0
-                size += file.write(line)
-                counts[current] += 1
-        finally:
-            file.close()
+        for number, lines in enumerate(_files(asker, questions), 1):
+            file = path.with_stem(f"{path.stem}-{number}") if number > 1 else path
+            write_whole(file, lines)
+            counts[file] = len(lines)
     except OSError as error:
         raise InputError(f"{path}: the batch cannot be written: {error.strerror}") from error
     return counts
+
+
+def _files(asker: Asker, questions: Iterable[tuple[Question[T], int]]) -> Iterator[list[bytes]]:
+    written: set[str] = set()
+    lines: list[bytes] = []
+    size = 0
+    for question, repeat in questions:
+        if (name := custom_id(asker, question, repeat)) not in written:
+            written.add(name)
+            line = _line(name, asker.body(question))
+            if len(lines) >= MOST_REQUESTS or size + len(line) > MOST_BYTES:
+                yield lines
+                lines, size = [], 0
+            lines.append(line)
+            size += len(line)
+    yield lines
 
 
 def _line(name: str, body: dict[str, Any]) -> bytes:
     # A batch cannot learn from a refusal, and every model of OpenAI's takes the newer name.
     body = {"max_completion_tokens" if key == "max_tokens" else key: value for key, value in body.items()}
     request = {"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": body}
-    return mask(json.dumps(request, ensure_ascii=False)).encode() + b"\n"
+    return json.dumps(request, ensure_ascii=False).encode() + b"\n"
 
 
 def read_results(paths: Sequence[Path]) -> dict[str, list[dict[str, Any]]]:
@@ -124,6 +128,8 @@ class BatchAsker(Asker):
             rejection = Rejection(status, json.dumps(result.get("error") or document), {})
             cause = rejection if status != 200 else f"{rejection.field('code')} {rejection.message}".strip()
             raise CallError(f"the request failed in the batch: {cause}")
+        if hidden := Rejection.within(document, {}):
+            raise CallError(f"the request failed in the batch: {hidden}")
         used = read_tokens(document)
         meter.add(self.client.usage(used) if used else Usage(1, cost=None))
         meter.notes.add("judged in a batch; the cost is at list prices, before any discount for batches")

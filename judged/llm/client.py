@@ -1,12 +1,15 @@
 """The one client for OpenAI-compatible endpoints, shared by judges and targets."""
 
+import asyncio
 import json
-from dataclasses import dataclass, field
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from judged.llm.address import Address
+from judged.llm.address import OPENAI, Address
 from judged.llm.budget import Budget
 from judged.llm.completion import (
     Completion,
@@ -18,9 +21,10 @@ from judged.llm.completion import (
 )
 from judged.llm.dialect import Body, Dialect
 from judged.llm.endpoint import Endpoint
-from judged.llm.failures import CallError, Outage, Rejection, TooLong, quote
+from judged.llm.failures import CallError, Outage, OutOfTokens, Rejection, TooLong, quote
 from judged.llm.pacer import Pacer
 from judged.llm.prices import Tariff, find_tariff
+from judged.llm.window import Window
 from judged.records.errors import Halt, InputError
 from judged.records.usage import Usage
 
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
 USUAL_REPLY_TOKENS = 200
+LEAST_LOWERED_LIMIT = 256
 
 
 @dataclass
@@ -45,6 +50,7 @@ class Meter:
 
 class _Rejected(CallError):
     def __init__(self, rejection: Rejection) -> None:
+        super().__init__(str(rejection))
         self.rejection = rejection
 
 
@@ -59,6 +65,8 @@ class Client:
         self.pacer = Pacer(endpoint, endpoint.tokens_per_minute)
         self._budget = budget
         self._dialect = Dialect()
+        self._window = Window(refuses=self.address.public == OPENAI)
+        self._greeting = asyncio.Lock()
 
     def check(self, price_setting: str = "price") -> None:
         """Raise InputError for a missing key, or for a cap on a cost that cannot be known."""
@@ -82,7 +90,46 @@ class Client:
 
     async def chat(self, body: Body, meter: Meter) -> Completion:
         """Raises CallError if this request is lost, and Halt if all further ones would be."""
-        return read_completion(await self.post("/chat/completions", body, meter), body)
+        try:
+            document = await self.post("/chat/completions", body, meter)
+        except OutOfTokens:
+            return Completion("", cut_short=True)
+        except TooLong as error:
+            # A server that counts the reply's limit against its window names that limit.
+            limit = body.get("max_tokens", 0)
+            if limit // 2 < LEAST_LOWERED_LIMIT or not re.search(rf"\b({limit}|{limit:,})\b", str(error)):
+                raise
+            completion = await self.chat(body | {"max_tokens": limit // 2}, meter)
+            meter.notes.add("the reply's limit was lowered to fit into the model's window")
+            return replace(completion, cramped=True)
+        except _Rejected:
+            await self._halt_if_all_are_refused(body, meter)
+            raise
+        completion = read_completion(document, body)
+        if used := read_tokens(document):
+            await self._window.check(body, used.prompt, partial(self._count, meter))
+        return completion
+
+    async def _count(self, meter: Meter, body: Body) -> int | None:
+        latency_s = meter.latency_s
+        meter.notes.add("a long prompt was sent again with padding, to see whether the server cuts prompts")
+        try:
+            used = read_tokens(await self.post("/chat/completions", body, meter))
+        except (TooLong, OutOfTokens, _Rejected):
+            return None
+        meter.latency_s = latency_s
+        return used.prompt if used else 0
+
+    async def _halt_if_all_are_refused(self, body: Body, meter: Meter) -> None:
+        """In whatever words a server refuses the account, it refuses a harmless request too."""
+        harmless = {name: value for name, value in body.items() if name != "response_format"}
+        harmless["messages"] = [{"role": "user", "content": "Say OK."}]
+        async with self._greeting:
+            with suppress(CallError):
+                try:
+                    await self.post("/chat/completions", harmless, meter)
+                except _Rejected as error:
+                    raise self._halt(error.rejection) from None
 
     async def post(self, path: str, body: Body, meter: Meter) -> Any:
         expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS * ("messages" in body))
@@ -97,7 +144,9 @@ class Client:
             self.pacer.count_tokens(used.prompt + used.completion - expected.prompt - expected.completion)
         else:
             meter.add(Usage(cost=None))
-            meter.notes.add("the endpoint does not count tokens, so the cost is unknown")
+            meter.notes.add(
+                "the endpoint does not count tokens, so the cost is unknown and a cut prompt would go unseen"
+            )
         meter.notes.update(self._dialect.notes)
         return document
 
@@ -122,17 +171,20 @@ class Client:
                 return await self.pacer.send(partial(self._send, path, sent, meter), tokens)
             except _Rejected as error:
                 if not self._dialect.learn(sent, error.rejection):
-                    raise self._final(error.rejection) from None
+                    rejection = error.rejection
+                    unserved = rejection.status not in (400, 403, 422) and not self.pacer.successes
+                    raise (self._halt(rejection) if unserved or rejection.blames_account else error) from None
 
     async def _send(self, path: str, body: Body, meter: Meter) -> Any:
+        from httpx2 import Response
         from openai import APIConnectionError, APIStatusError
 
         connection, headers = self._connection
         meter.add(Usage(requests=1))
         started = perf_counter()
         try:
-            content = await connection.post(path, cast_to=bytes, body=body, options={"headers": headers})
-            document = json.loads(content.decode(errors="replace"), strict=False)
+            response = await connection.post(path, cast_to=Response, body=body, options={"headers": headers})
+            document = json.loads(response.content.decode(errors="replace"), strict=False)
         except APIStatusError as error:
             response = error.response
             raise self._meaning(Rejection(response.status_code, response.text, response.headers)) from None
@@ -140,8 +192,10 @@ class Client:
             cause = quote(str(error.__cause__)) or type(error.__cause__).__name__
             raise Outage(f"no reply from {self.address.public}: {cause}", "fault") from None
         except (ValueError, RecursionError):
-            shown = quote(content.decode(errors="replace"), 100)
+            shown = quote(response.content.decode(errors="replace"), 100)
             raise Outage(f"{self.address.public} did not reply with JSON: '{shown}'", "fault") from None
+        if rejection := Rejection.within(document, response.headers):
+            raise self._meaning(rejection)
         meter.latency_s = round(perf_counter() - started, 4)
         return document
 
@@ -152,18 +206,18 @@ class Client:
             variable = self.endpoint.api_key_env or ("OPENAI_API_KEY" if self.address.is_default else "")
             remedy = f"check {variable}" if variable else "name the key's variable in api_key_env"
             return Halt(f"{self.address.public} wants a valid key ({rejection}): {remedy} and --resume")
+        if rejection.out_of_tokens:
+            return OutOfTokens(str(rejection))
         if rejection.too_long:
             return TooLong(f"the prompt is too long for {self.model} ({rejection})")
         if rejection.filtered:
             return CallError(f"the endpoint's content filter blocked the prompt ({rejection})")
         return rejection.outage or _Rejected(rejection)
 
-    def _final(self, rejection: Rejection) -> Exception:
-        if rejection.status in (400, 422) or self.pacer.successes:
-            return CallError(str(rejection))
+    def _halt(self, rejection: Rejection) -> Halt:
         halt = Halt(
             f"{self.address.public} does not serve {self.model} ({rejection}): "
-            "check the model's name, the base URL and the key, and --resume"
+            "check the key and its credit, the model's name and the base URL, and --resume"
         )
         self.pacer.halt(halt)
         return halt

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from judged.llm.dialect import Body
-from judged.llm.failures import CallError, quote
-
-_WINDOWS = {2**power - spare for power in range(11, 18) for spare in (0, 1)}
+from judged.llm.failures import CallError, PromptCut, quote
 
 
 def estimate_tokens(text: str) -> int:
@@ -44,9 +42,11 @@ class Completion:
     text: str
     cut_short: bool
     """The token limit ended it."""
-    refusal: str
-    tool_calls: tuple[tuple[str, Any], ...]
+    refusal: str = ""
+    tool_calls: tuple[tuple[str, Any], ...] = ()
     """Names with their arguments."""
+    cramped: bool = False
+    """The limit had to be lowered to fit into the window beside the prompt."""
 
 
 def read_completion(document: Any, body: Body) -> Completion:
@@ -62,22 +62,20 @@ def read_completion(document: Any, body: Body) -> Completion:
         calls = [call["function"] for call in message.get("tool_calls") or ()]
         completion = Completion(
             text.encode(errors="replace").decode(),
-            choice.get("finish_reason") == "length",
+            choice.get("finish_reason") in ("length", "model_length", "max_tokens"),
             str(message.get("refusal") or ""),
             tuple((call["name"], call.get("arguments")) for call in calls),
         )
     except (LookupError, TypeError, AttributeError):
         raise CallError(f"the reply is not a chat completion: {quote(json.dumps(document))}") from None
-    if tokens := read_tokens(document):
-        _check_whole(prompt_text(body), tokens.prompt)
+    # No vocabulary has many fewer tokens than words.
+    if (tokens := read_tokens(document)) and tokens.prompt < 0.8 * len(prompt_text(body).split()):
+        raise prompt_cut(tokens.prompt)
     return completion
 
 
-def _check_whole(prompt: str, counted: int) -> None:
-    # No vocabulary has many fewer tokens than words. A smaller cut shows as an exactly full window.
-    words = len(prompt.split())
-    if counted < 0.8 * words or (counted in _WINDOWS and counted < 0.7 * estimate_tokens(prompt)):
-        raise CallError(
-            f"the server cut the prompt: it read {counted:,} tokens of about {estimate_tokens(prompt):,}. "
-            "Enlarge its context window, or give the window's size as context_tokens"
-        )
+def prompt_cut(counted: int) -> PromptCut:
+    return PromptCut(
+        f"the server cut the prompt: it read only {counted:,} tokens. "
+        "Enlarge its context window, or give a judge the window's size as context_tokens"
+    )

@@ -8,11 +8,15 @@ from judged.llm.failures import Rejection
 Body = dict[str, Any]
 
 _ESSENTIAL = ("model", "messages", "input", "tools")
+_BOUND = re.compile(r"(exclusive)?(minimum|maximum)|(min|max)(Items|Length)|multipleOf", re.IGNORECASE)
+_BOUNDS = "the bounds in a schema"
 _ALSO_CALLED = {
+    _BOUNDS: _BOUND.pattern,
     "response_format": r"response[ _]?format|schema|json[ _](object|mode)|structured output|grammar",
     "system": r"system.{0,20}(role|message|prompt|instruction)|role.{0,60}system|developer instruction",
 }
 _INSTEAD = {
+    _BOUNDS: "they are left out",
     "max_tokens": "max_completion_tokens is sent",
     "json_schema": "JSON mode is used",
     "system": "its text opens the user's message",
@@ -36,6 +40,8 @@ class Dialect:
         body = dict(body)
         if "max_tokens" in self._refused and "max_tokens" in body:
             body["max_completion_tokens"] = body.pop("max_tokens")
+        if _BOUNDS in self._refused and "response_format" in body:
+            body["response_format"] = _unbounded(body["response_format"])
         if "json_schema" in self._refused and "response_format" in body:
             body["response_format"] = {"type": "json_object"}
         if "system" in self._refused and _has_system(body):
@@ -48,6 +54,7 @@ class Dialect:
         if rejection.status not in (400, 403, 422):
             return False
         names = [name for name in sent if name not in _ESSENTIAL] + ["system"] * _has_system(sent)
+        names += [_BOUNDS] * (_unbounded(sent.get("response_format")) != sent.get("response_format"))
         # Some servers echo the whole request after the complaint, so the first name that appears counts.
         said = f"{rejection.field('param')} {rejection.field('message') or rejection.body}"
         places = {
@@ -59,9 +66,18 @@ class Dialect:
             return False
         blamed = min(places, key=places.__getitem__)
         if blamed == "response_format" and "json_schema" in sent[blamed]:
-            blamed = "json_schema"
+            blamed = _BOUNDS if _BOUNDS in places else "json_schema"
         self._refused.add(blamed)
         return self.adapt(sent) != sent
+
+
+def _unbounded(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        bounds = {
+            key for key, value in schema.items() if _BOUND.fullmatch(key) and not isinstance(value, dict)
+        }
+        return {key: _unbounded(value) for key, value in schema.items() if key not in bounds}
+    return [_unbounded(each) for each in schema] if isinstance(schema, list) else schema
 
 
 def _has_system(body: Body) -> bool:

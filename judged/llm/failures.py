@@ -7,18 +7,23 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Any, Literal, Self
 
 from judged.config.secrets import mask
 from judged.records.errors import JudgedError
+from judged.text.wording import cut
 
 _QUOTA = re.compile(r"insufficient_quota|per[ _-]?day|daily|exceeded your current quota", re.IGNORECASE)
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|maximum context|max_model_len|too many (input )?tokens"
-    r"|(prompt|input) is too (long|large)|input token count|reduce the length",
+    r"context[ _](length|size|window|limit)|maximum context|max_model_len|max_new_tokens"
+    r"|too many (input )?tokens|(prompt|input) is too (long|large)|input token count|reduce the length",
     re.IGNORECASE,
 )
-_FILTER = re.compile(r"content_filter|content_policy|content management policy", re.IGNORECASE)
+_FILTER = re.compile(
+    r'content_filter|content_policy|content management policy|"flagged_input"', re.IGNORECASE
+)
+_ACCOUNT = re.compile(r"api[ _-]?key|credit balance|billing|quota|usage limit", re.IGNORECASE)
+_BROKEN_OFF = re.compile(r"error|abort|insufficient")
 
 
 class CallError(JudgedError):
@@ -27,6 +32,14 @@ class CallError(JudgedError):
 
 class TooLong(CallError):
     """The prompt does not fit into the model's window."""
+
+
+class PromptCut(CallError):
+    """The server answered without reading the whole prompt."""
+
+
+class OutOfTokens(CallError):
+    """The reply's limit was used up, and the server says so with an error."""
 
 
 class Outage(CallError):
@@ -39,8 +52,7 @@ class Outage(CallError):
 
 def quote(text: str, longest: int = 300) -> str:
     """A server's or a model's words for a message. Masking comes first: a key cut in two is not found."""
-    line = " ".join(mask(text).split()).encode(errors="replace").decode()
-    return line if len(line) <= longest else line[:longest] + "…"
+    return cut(" ".join(mask(text).split()).encode(errors="replace").decode(), longest)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +62,19 @@ class Rejection:
     status: int
     body: str
     headers: Mapping[str, str]
+
+    @classmethod
+    def within(cls, document: Any, headers: Mapping[str, str]) -> Self | None:
+        """A gateway that has already sent 200 puts a later failure into the body."""
+        with suppress(LookupError, TypeError, AttributeError):
+            choice = (document.get("choices") or [{}])[0]
+            error, ending = document.get("error") or choice.get("error"), choice.get("finish_reason")
+            if error or _BROKEN_OFF.search(str(ending)):
+                error = error or f"the reply broke off (finish_reason: {ending})"
+                code = str(error.get("code")) if isinstance(error, dict) else ""
+                status = int(code) if re.fullmatch(r"[45]\d\d", code) else 502
+                return cls(status, json.dumps({"error": error}), headers)
+        return None
 
     def __str__(self) -> str:
         if location := self.headers.get("location"):
@@ -68,14 +93,28 @@ class Rejection:
             document = json.loads(self.body)
             document = document[0] if isinstance(document, list) else document
             error = document.get("error", document)
-            return str((error if isinstance(error, dict) else {"message": error}).get(name) or "")
+            error = error if isinstance(error, dict) else {"message": error}
+            # A gateway's own words say only that its provider failed.
+            if raw := isinstance(error.get("metadata"), dict) and error["metadata"].get("raw"):
+                cause = Rejection(self.status, raw if isinstance(raw, str) else json.dumps(raw), {})
+                return cause.field(name) or (cause.body if name == "message" else "")
+            return str(error.get(name) or "")
         return ""
+
+    @property
+    def blames_account(self) -> bool:
+        """Only its first words count: a server may go on to quote the request."""
+        return bool(_ACCOUNT.search(f"{self.field('code')} {self.message[:120]}"))
+
+    @property
+    def out_of_tokens(self) -> bool:
+        return "output limit was reached" in self.message
 
     @property
     def out_of_quota(self) -> bool:
         # Gemini words its limits by the minute and by the day alike, and names the one that was hit.
         spent = bool(_QUOTA.search(self.body)) and ("PerDay" in self.body or "PerMinute" not in self.body)
-        return self.status == 402 or (self.status == 429 and spent)
+        return (self.status == 402 and self._wait_s() is None) or (self.status == 429 and spent)
 
     @property
     def too_long(self) -> bool:
@@ -86,11 +125,11 @@ class Rejection:
 
     @property
     def filtered(self) -> bool:
-        return bool(_FILTER.search(self.body))
+        return bool(_FILTER.search(self.body)) or (self.status == 403 and "moderation" in self.message)
 
     @property
     def outage(self) -> Outage | None:
-        if self.status in (429, 503, 529):
+        if self.status in (402, 429, 503, 529):
             return Outage(str(self), "busy", self._wait_s())
         if self.status in (408, 409) or (self.status >= 500 and self.status != 501):
             return Outage(str(self), "fault", self._wait_s())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from judged.llm.endpoint import Price
 
@@ -12,19 +13,22 @@ Tariff = Callable[[int, int, int], float]
 def find_tariff(model: str, url: str, given: Price | None) -> Tariff | None:
     """The user's price, or the one that the address's provider publishes, or none.
 
-    An unknown address that serves a model of OpenAI's is a gateway to it. An open model there has no price.
+    An unknown address that serves a vendor's closed model is a gateway to it. An open one has no price.
     """
     if given:
         return lambda prompt, completion, _: (prompt * given.input + completion * given.output) / 1e6
 
     from genai_prices import Usage, calc_price
 
+    # Gemini lists its models as models/NAME, and gateways as VENDOR/NAME.
+    name = model.rpartition("/")[2]
+    vendor = {"gemini": "google", "claude": "anthropic"}.get(name.partition("-")[0], "openai")
+    lookups = [partial(calc_price, Usage(), each, provider_api_url=url) for each in (model, name)]
+    lookups += [partial(calc_price, Usage(), name, provider_id=vendor)] * ("oss" not in name)
     prices = None
-    with suppress(LookupError):
-        prices = calc_price(Usage(), model, provider_api_url=url).model_price
-    if prices is None and "oss" not in model:
+    for lookup in lookups:
         with suppress(LookupError):
-            prices = calc_price(Usage(), model, provider_id="openai").model_price
+            prices = prices or lookup().model_price
     if prices is None:
         return None
 

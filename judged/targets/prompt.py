@@ -8,7 +8,7 @@ from judged.llm.client import Client, Meter
 from judged.llm.completion import Completion, Tokens, estimate_tokens, prompt_text
 from judged.llm.dialect import Body
 from judged.llm.endpoint import Endpoint
-from judged.llm.failures import CallError, Outage
+from judged.llm.failures import CallError, Outage, PromptCut
 from judged.llm.json_text import without_thinking
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
@@ -83,7 +83,10 @@ class PromptTarget(Target):
             try:
                 completion = await self.client.chat(self.request(conversation, message), meter)
             except CallError as error:
-                raise (TargetDown if isinstance(error, Outage) else TargetError)(str(error)) from None
+                passing = isinstance(error, Outage | PromptCut)
+                raise (TargetDown if passing else TargetError)(str(error)) from None
+            if completion.cut_short:
+                meter.notes.add("an answer was cut off at its token limit (finish_reason: length)")
             said = _said(completion)
             reply = read_reply(said)
             conversation.add(message, said, reply.data)

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, cast
 
 from judged.judges.faithfulness import score_claims
@@ -15,6 +17,7 @@ from judged.llm.json_text import data_message
 from judged.records.scores import Claim, ClaimVerdict, Evidence, Sample, Score
 
 VERDICTS = ("supported", "contradicted", "unsupported", "no_claim")
+_PRECEDENCE = ("contradicted", "supported", "unsupported", "no_claim")
 """Of the verdicts on one claim from several parts of the contexts, the earliest in this list holds."""
 _REPLY = (
     "Reply in JSON, with one entry for every claim, and a short reason only if it fails: "
@@ -83,13 +86,33 @@ def _evidence(part: Part, cited: object, claim: int) -> tuple[Evidence, ...]:
     )
 
 
-def score(sample: Sample, findings: Sequence[Finding]) -> Score:
+def disputes(part: Part, findings: Sequence[Finding]) -> list[Part]:
+    """For each claim that one part of the contexts supports and another contradicts, the evidence of both.
+
+    A contradiction that cites nothing cannot be weighed, and stands.
+    """
+    parts = []
+    for claim, found in _by_claim([each for each in findings if each.metric == part.name]).items():
+        against = [each.evidence for each in found if each.label == "contradicted"]
+        if against and all(against) and any(each.label == "supported" for each in found):
+            cited = {Piece(span.context, span.start, span.end) for each in found for span in each.evidence}
+            # The sentence before says who "it" or "they" are.
+            cited |= {a for a, b in pairwise(part.contexts) if b in cited and a.source == b.source}
+            parts.append(replace(part, answer=(claim,), contexts=tuple(sorted(cited)), relevancy=None))
+    return parts
+
+
+def _by_claim(findings: Sequence[Finding]) -> dict[Piece, list[Finding]]:
     by_claim: dict[Piece, list[Finding]] = defaultdict(list)
     for finding in findings:
         by_claim[cast(Piece, finding.subject)].append(finding)
+    return by_claim
+
+
+def score(sample: Sample, findings: Sequence[Finding]) -> Score:
     claims = []
-    for (_, start, end), found in sorted(by_claim.items()):
-        best = min(found, key=lambda finding: VERDICTS.index(finding.label))
+    for (_, start, end), found in sorted(_by_claim(findings).items()):
+        best = min(found, key=lambda finding: _PRECEDENCE.index(finding.label))
         evidence = tuple(span for each in found if each.label == best.label for span in each.evidence)
         verdict = cast(ClaimVerdict, best.label)
         claims.append(Claim(sample.answer[start:end], start, end, verdict, evidence, reason=best.reason))

@@ -57,6 +57,12 @@ class LlmJudge(Judge):
         errors: dict[str, Score] = {}
         parts = plan(sample, self._metrics)
         findings = await self._find(parts, repeat, meter, errors)
+        for part in parts:
+            if part.metric.per == "claim" and part.name not in errors:
+                disputed = claims.disputes(part, findings)
+                settled = {(each.name, each.answer[0]) for each in disputed}
+                findings = [each for each in findings if (each.metric, each.subject) not in settled]
+                findings += await self._find(disputed, repeat, meter, errors)
         scores = {name: errors.get(name) or self._score(name, sample, findings) for name in sample.metrics}
         return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
 
