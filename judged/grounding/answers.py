@@ -15,7 +15,7 @@ from judged.text.words import index_words
 NOT_FOUND = "I could not find the answer in the documents."
 NOT_FOUND_IN_PERSIAN = "پاسخ این پرسش را در اسناد پیدا نکردم."
 
-CONFIDENCE, PERSIAN_CONFIDENCE = 0.67, 0.69
+CONFIDENCE, PERSIAN_CONFIDENCE = 0.675, 0.69
 """They refuse four in five of the questions whose passage benchmarks/baseline.py leaves out."""
 STRICT_CONFIDENCE = 0.78
 """It refuses nine in ten."""
@@ -23,6 +23,9 @@ STRICT_CONFIDENCE = 0.78
 _RIVALS = 3
 _RIVAL_SHARE = 0.7
 """An entry within this share of the best score may still win, by holding the key words closer together."""
+
+_ROOT = 5
+"""Letters. English words that begin alike count half: the stemmer keeps "colonist" apart from "colonize"."""
 
 _DIGIT = re.compile(r"\d")
 
@@ -52,23 +55,26 @@ class _Split:
         for place, sentence in enumerate(self.sentences):
             for key in set(index_words(sentence)):
                 self._places.setdefault(key, []).append(place)
+        self._roots = {key[:_ROOT] for key in self._places if key.isascii() and key.isalpha()}
         self._plain = [plain_text(sentence) for sentence in self.sentences]
         self._pairs = [word_pairs(plain) for plain in self._plain]
         self._all_pairs = word_pairs(plain_text(entry.titles)).union(*self._pairs)
 
     def evidence(self, question: Question, weights: dict[str, float]) -> float:
         """The question's weight in one sentence, in two neighbours, and in word pairs that both have."""
-        titled, one, two = 0.0, [0.0] * len(self.sentences), [0.0] * (len(self.sentences) + 1)
+        anywhere, one, two = 0.0, [0.0] * len(self.sentences), [0.0] * (len(self.sentences) + 1)
         for key, weight in weights.items():
             if key in self._title_keys:
-                titled += weight
+                anywhere += weight
             elif places := self._places.get(key):
                 for place in places:
                     one[place] += weight
                 for pair in {*places, *[place + 1 for place in places]}:
                     two[pair] += weight
+            elif len(key) >= _ROOT and key[:_ROOT] in self._roots:
+                anywhere += weight / 2
         phrasing = len(question.pairs & self._all_pairs) / (len(question.pairs) + 1)
-        return titled + (max(one) + max(two) + phrasing * sum(weights.values())) / 2
+        return anywhere + (max(one) + max(two) + phrasing * sum(weights.values())) / 2
 
     def mentions(self, keys: set[str]) -> bool:
         return any(key in self._places or key in self._title_keys for key in keys)
