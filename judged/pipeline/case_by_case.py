@@ -11,10 +11,9 @@ from typing import Any
 from judged.config.secrets import mask_json
 from judged.pipeline.options import RunOptions
 from judged.pipeline.panel import open_panel
-from judged.pipeline.plan import plan_run
+from judged.pipeline.plan import plan_run, run_watched
 from judged.pipeline.scoring import run_judge
 from judged.pipeline.start import run_command
-from judged.pipeline.verdicts import run_gates
 from judged.pipeline.workers import silent
 from judged.records.runs import Run, RunInfo
 from judged.records.scores import ScoreRecord
@@ -24,6 +23,7 @@ from judged.store.run_writer import RunWriter, default_folder, open_run
 from judged.suites.suite import Suite
 from judged.summary.case_scores import case_scores
 from judged.text.fingerprint import fingerprint
+from judged.user_code.reads import Entry, Reads, store_reads
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Part:
     """The position of the suite's last case."""
     result: CaseResult
     scores: tuple[ScoreRecord, ...]
+    reads: tuple[Entry, ...]
 
     def to_json(self) -> str:
         return mask_json(adapter(Part).dump_json(self).decode())
@@ -76,17 +77,18 @@ class CaseRunner:
         suite, enter = self._suite, self._stack.enter_async_context
         self._panel = await enter(open_panel(self._options, suite.judges, suite.metrics))
         command = run_command("run", suite.path, self._panel, self._options)
-        self._plan = await enter(plan_run(suite, self._panel, self._options, command))
+        self._plan = await enter(plan_run(suite, self._panel, self._options, command, Reads(suite.folder)))
 
     async def _run(self, position: int) -> Part:
         case = self._suite.cases[position]
         info = replace(self._plan.info, case_ids=(case.id,))
         writer = RunWriter(Run(info, Path(), (), ()), io.BytesIO(), io.BytesIO())
-        if halt := await run_gates(replace(self._suite, cases=(case,)), self._plan.target, writer, silent):
+        if halt := await run_watched(self._plan, replace(self._suite, cases=(case,)), writer, silent):
             raise halt
         for judge in self._panel.judges:
             await run_judge(judge, writer, silent)
-        return Part(info, position, len(self._suite.cases) - 1, writer.results[case.id], writer.run.scores)
+        last, reads = len(self._suite.cases) - 1, tuple(self._plan.reads.entries)
+        return Part(info, position, last, writer.results[case.id], writer.run.scores, reads)
 
 
 def join(texts: Sequence[str]) -> Run:
@@ -98,6 +100,7 @@ def join(texts: Sequence[str]) -> Run:
     if len(parts) <= parts[0].last:  # so that --resume does not take some cases for the whole suite
         info = replace(info, suite_fingerprint=fingerprint(info.suite_fingerprint, info.case_ids))
     with open_run(default_folder(info), info, new=True) as writer:
+        store_reads(writer.folder, {entry for part in parts for entry in part.reads})
         for part in parts:
             writer.add_result(part.result)
             for record in part.scores:

@@ -13,12 +13,15 @@ from judged.pipeline.panel import Panel, open_panel
 from judged.pipeline.scoring import run_judge
 from judged.pipeline.start import choose_folder, git_commit, run_command, with_scoring
 from judged.pipeline.verdicts import run_gates
-from judged.records.errors import InputError
+from judged.pipeline.workers import Progress
+from judged.records.errors import Halt, InputError
 from judged.records.runs import Run, RunInfo
-from judged.store.run_writer import new_run_id, open_run
+from judged.store.run_writer import RunWriter, new_run_id, open_run
 from judged.suites.load import load_suite
 from judged.suites.suite import Suite
 from judged.targets.protocol import Target, TargetSetup
+from judged.text.wording import cut
+from judged.user_code.reads import Reads
 
 BM25 = "bm25"
 
@@ -32,6 +35,7 @@ class Plan:
     info: RunInfo
     folder: Path
     new: bool
+    reads: Reads
 
 
 def read_suite(source: Any, options: RunOptions) -> Suite:
@@ -66,7 +70,11 @@ async def plan_runs(
         command = run_command(
             "run", source if isinstance(source, str | PathLike) else "SUITE", panel, options
         )
-        yield panel, [await enter(plan_run(suite, panel, own, command, offline)) for suite, own in runs]
+        reads = Reads(first.folder)
+        yield (
+            panel,
+            [await enter(plan_run(suite, panel, own, command, reads, offline)) for suite, own in runs],
+        )
 
 
 def _check_comparing(options: RunOptions) -> None:
@@ -93,7 +101,7 @@ def _for_each_variant(options: RunOptions) -> list[RunOptions]:
 
 @asynccontextmanager
 async def plan_run(
-    suite: Suite, panel: Panel, options: RunOptions, command: str, offline: bool = False
+    suite: Suite, panel: Panel, options: RunOptions, command: str, reads: Reads, offline: bool = False
 ) -> AsyncIterator[Plan]:
     setup = TargetSetup(
         suite.folder,
@@ -105,7 +113,8 @@ async def plan_run(
         offline,
         suite.allow_passages,
     )
-    target = await suite.target.make(setup)
+    with reads.watching():
+        target = await suite.target.make(setup)
     try:
         if options.trials > 1 and not target.live:
             raise InputError("--trials needs a live target: a recorded answer is the same every time")
@@ -120,6 +129,7 @@ async def plan_run(
             target_fingerprint=target.fingerprint,
             variant=suite.variant,
             gated=suite.gated,
+            contract=suite.contract_fingerprint if suite.contract else "",
             allow_passages=suite.allow_passages,
             trials=options.trials,
             git_commit=git_commit(suite.folder),
@@ -127,9 +137,26 @@ async def plan_run(
             case_ids=tuple(case.id for case in suite.cases),
         )
         info = with_scoring(info, panel, options)
-        yield Plan(suite, target, info, *choose_folder(info, options))
+        folder, new = choose_folder(info, options)
+        if changed := [] if new else reads.changed_since(folder):
+            raise InputError(
+                f"{folder}: what the target read has changed since this run began "
+                f"({cut(', '.join(changed), 300)}), so it cannot be resumed: start a new run"
+            )
+        yield Plan(suite, target, info, folder, new, reads)
     finally:
         await target.close()
+
+
+async def run_watched(plan: Plan, suite: Suite, writer: RunWriter, progress: Progress) -> Halt | None:
+    """The gates of the plan's suite or a part of it, with a note of each file that the target opens."""
+
+    def after_case(stage: str, done: int, total: int) -> None:
+        plan.reads.look_at_databases()
+        progress(stage, done, total)
+
+    with plan.reads.watching():
+        return await run_gates(suite, plan.target, writer, after_case)
 
 
 async def carry_out(plan: Plan, panel: Panel, options: RunOptions) -> tuple[Run, str | None]:
@@ -137,7 +164,9 @@ async def carry_out(plan: Plan, panel: Panel, options: RunOptions) -> tuple[Run,
     with open_run(plan.folder, plan.info, plan.new) as writer:
         if options.on_start:
             options.on_start(plan.folder)
-        halt = await run_gates(plan.suite, plan.target, writer, options.progress)
+        plan.reads.keep_in(plan.folder, plan.new)
+        halt = await run_watched(plan, plan.suite, writer, options.progress)
+        plan.reads.watch_exit()
         for judge in () if options.batch_out else panel.judges:
             await run_judge(judge, writer, options.progress)
         return writer.run, str(halt) if halt else None

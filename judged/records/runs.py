@@ -25,6 +25,8 @@ class RunInfo:
     label: str | None = None
     gated: bool = False
     """Whether the suite defines a contract or any gate."""
+    contract: str | None = None
+    """The fingerprint of the suite's contract: empty if it has none, and None if that was not recorded."""
     allow_passages: tuple[str, ...] = ()
     """Text that judges see although the scan matches it."""
     judges: tuple[JudgeIdentity, ...] = ()

@@ -68,6 +68,7 @@ def load_suite(
         target=settings,
         cases=cases,
         contract=reply_contract,
+        contract_fingerprint=fingerprint(contract_source),
         documents=documents,
         allow_passages=allowed,
         timezone=_timezone(file.timezone, place),

@@ -26,6 +26,7 @@ class Suite:
     target: TargetSettings
     cases: tuple[SuiteCase, ...]
     contract: Contract | None
+    contract_fingerprint: str
     documents: "Documents | None"
     allow_passages: tuple[str, ...]
     timezone: tzinfo | None

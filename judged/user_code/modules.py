@@ -105,7 +105,7 @@ def source_of(code: Any) -> str:
 def note_imports() -> None:
     for name in set(sys.modules) - _before if _before else ():
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-        if isinstance(file, str) and file.endswith(".py") and _is_users(file):
+        if isinstance(file, str) and file.endswith(".py") and is_users(file):
             _imported[name] = Path(file)
 
 
@@ -117,11 +117,11 @@ def describe(error: BaseException) -> str:
         text = traceback.format_exception_only(error)[-1 if isinstance(error, SyntaxError) else 0].strip()
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
-    own = [f" ({Path(file).name}:{line})" for file, line in places if _is_users(file)]
+    own = [f" ({Path(file).name}:{line})" for file, line in places if is_users(file)]
     return mask(text)[:1000] + "".join(own[-1:])
 
 
-def _is_users(file: str) -> bool:
+def is_users(file: str) -> bool:
     return not file.startswith((*_NOT_THE_USERS, "<")) and "site-packages" not in file
 
 
