@@ -2,19 +2,17 @@
 
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from judged.comparison.pairing import pair_cases
-from judged.grounding.citations import citations
+from judged.grounding.citations import citations, cites_truly
+from judged.records.replies import Reply
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences
 from judged.text.overlap import contains_reference, token_f1
 from judged.text.refusals import refuses
 from judged.text.wording import count
-
-if TYPE_CHECKING:
-    from judged.grounding.documents import Documents
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
 _ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
@@ -72,17 +70,16 @@ class AgainstBaseline:
         return f"It cites {how}: {own}, against {self.baseline_citation_rate:.1%}."
 
 
-def against_baseline(baseline: Run, assistant: Run, documents: "Documents | None") -> AgainstBaseline:
+def against_baseline(baseline: Run, assistant: Run) -> AgainstBaseline:
     pairing = pair_cases(baseline, assistant)
     judged = [(a, b) for a, b in pairing.pairs if _has_right_answer(a)]
     theirs, ours = [_credit(a) for a, _ in judged], [_credit(b) for _, b in judged]
     clusters = [pairing.clusters[a.case.id] for a, _ in judged]
     low, high = Differences.of([b - a for a, b in zip(theirs, ours, strict=True)], clusters).bounds()
-    their_citations = _citations([a for a, _ in pairing.pairs])
-    our_citations = _citations([b for _, b in pairing.pairs])
-    sound = [any(not (documents and documents.fault_in(each)) for each in cited) for cited in our_citations]
-    their_rate = fmean(map(bool, their_citations)) if their_citations else None
-    our_rate = fmean(sound) if sound else None
+    their_answers, our_answers = (_answers([pair[side] for pair in pairing.pairs]) for side in (0, 1))
+    their_rate, our_rate = (
+        fmean(map(cites_truly, each)) if each else None for each in (their_answers, our_answers)
+    )
     return AgainstBaseline(
         outcome="beats" if low > 0 else "loses" if high < 0 else "not_shown",
         n=len(judged),
@@ -93,7 +90,7 @@ def against_baseline(baseline: Run, assistant: Run, documents: "Documents | None
         assistant_citation_rate=our_rate,
         baseline_citation_rate=their_rate,
         cites_as_often=our_rate is not None and our_rate >= (their_rate or 0),
-        false_citations=sum(map(bool, our_citations)) - sum(sound),
+        false_citations=sum(bool(citations(reply)) and not cites_truly(reply) for reply in our_answers),
     )
 
 
@@ -117,6 +114,5 @@ def _credit(result: CaseResult) -> float:
     return token_f1(reply.text, case.references)
 
 
-def _citations(results: list[CaseResult]) -> list[list[str]]:
-    """Of each reply that answers."""
-    return [citations(reply) for result in results if (reply := result.reply) and not refuses(reply)]
+def _answers(results: list[CaseResult]) -> list[Reply]:
+    return [reply for result in results if (reply := result.reply) and not refuses(reply)]

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from judged.comparison.calls import Stability
+from judged.comparison.guards import newly_failed_guards
 from judged.comparison.metric import Row, is_lost
 from judged.comparison.pairing import Pair, Pairing
 from judged.comparison.records import (
@@ -74,15 +75,6 @@ def _change(a: CaseResult, b: CaseResult) -> Change | None:
     return "turned_flaky" if (a.verdict, b.verdict) == ("PASS", "FLAKY") else None
 
 
-def newly_failed_guards(a: CaseResult, b: CaseResult) -> list[str]:
-    """The gates that B fails beyond any retry, and A does not."""
-    before, after = (
-        {failure.gate for attempt in result.attempts for failure in attempt.failures if failure.final}
-        for result in (a, b)
-    )
-    return sorted(after - before)
-
-
 def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
     broke, broke_guard, fixed, turned_flaky = (
         tuple(pair for pair in pairs if pair.change == change)
@@ -94,7 +86,7 @@ def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
     low, high = sample.bounds()
     return GateComparison(
         # Even without gates a case can break: its target crashed or its answer is empty.
-        outcome="regressed" if broke else "held" if gated else "none_defined",
+        outcome="regressed" if broke or broke_guard else "held" if gated else "none_defined",
         broke=broke,
         broke_guard=broke_guard,
         fixed=fixed,

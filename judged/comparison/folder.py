@@ -32,7 +32,7 @@ class StoredCandidate:
     candidate: StoredSide
     rechecks: dict[str, Stability]
     against_baseline: dict[str, Any] | None = None
-    """Kept whole, since it rests on documents that no run holds."""
+    """Kept whole, since the runs do not say that A was there as the BM25 baseline."""
 
 
 @dataclass(frozen=True)

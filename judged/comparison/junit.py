@@ -1,4 +1,4 @@
-"""A comparison as JUnit XML. As in the exit code, the failures are the cases that broke."""
+"""A comparison as JUnit XML. As in the exit code, the failures are the cases that broke, or broke a guard."""
 
 from judged.comparison.figures import difference
 from judged.comparison.records import Candidate, CasePair, Comparison
@@ -20,5 +20,5 @@ def _entry(pair: CasePair) -> Entry:
     properties = {"verdict.a": pair.a.verdict, "verdict.b": pair.b.verdict} | {
         f"{name}.delta": f"{delta:.3f}" for name, delta in pair.deltas.items()
     }
-    both = "fails in both runs" + (", and newly on a guard" if pair.change == "broke_guard" else "")
-    return Entry(pair.id, properties, pair.b, "" if pair.a.passed or pair.b.passed else both)
+    as_before = not (pair.a.passed or pair.b.passed or pair.change)
+    return Entry(pair.id, properties, pair.b, "fails in both runs" if as_before else "")

@@ -1,8 +1,9 @@
 """One metric's paired difference, with the cases that dropped out of it."""
 
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean
-from typing import Literal, cast
+from typing import cast
 
 from judged.comparison.pairing import Pairing
 from judged.comparison.records import Dropout, MetricComparison
@@ -14,8 +15,6 @@ from judged.stats.variance import repeat_deviation
 from judged.summary.case_scores import CaseScore
 
 Row = tuple[Case, CaseScore, CaseScore]
-
-JUDGE_ERROR = "judge error"
 
 _NO_VERDICT = CaseScore("skipped", reason="left without a verdict")
 _WORDS = {"better": "Better", "no_worse": "No worse", "worse": "Worse", "inconclusive": "Inconclusive"}
@@ -34,7 +33,8 @@ def rows_of(metric: Metric, pairing: Pairing) -> list[Row]:
 
 def is_lost(case: Case, a: CaseScore, b: CaseScore) -> bool:
     """Whether the candidate may have escaped a low score here, by refusing, failing or erring."""
-    return a.value is not None and b.value is None and not case.expects_refusal
+    unknown = "error" in (a.state, b.state)
+    return b.value is None and (a.value is not None or unknown) and not case.expects_refusal
 
 
 def compare_metric(
@@ -42,13 +42,20 @@ def compare_metric(
 ) -> MetricComparison:
     scored = [(case, a.value, b.value) for case, a, b in rows if a.value is not None and b.value is not None]
     dropped = [row for row in rows if row[1].value is None or row[2].value is None]
-    lost = [(case, a.value or 0.0, 0.0) for case, a, b in dropped if is_lost(case, a, b)]
+    # Where A has no score, B is held to what A scores elsewhere.
+    usual = fmean([a for _, a, _ in scored]) if scored else 0.0
+    lost = [
+        (case, usual if a.value is None else a.value, 0.0) for case, a, b in dropped if is_lost(case, a, b)
+    ]
+    gained = [(case, usual, b.value) for case, _, b in dropped if b.value is not None]
 
     def sample(values: list[tuple[Case, float, float]]) -> Differences:
         return Differences.of([b - a for _, a, b in values], [clusters[case.id] for case, _, _ in values])
 
     paired = sample(scored)
     guarded = sample(scored + lost) if lost else paired
+    if gained:
+        guarded = min(guarded, sample(scored + lost + gained), key=lambda each: float(each.bounds(level)[0]))
     low, high = guarded_bounds(paired, guarded, level)
     outcome = cast(Outcome, str(outcomes(low, high, margin)))
     needed = (
@@ -58,7 +65,7 @@ def compare_metric(
     return MetricComparison(
         name=metric.name,
         outcome=outcome,
-        a=fmean([a for _, a, _ in scored]) if scored else None,
+        a=usual if scored else None,
         b=fmean([b for _, _, b in scored]) if scored else None,
         delta=float(paired.mean) if scored else None,
         low=float(low),
@@ -72,28 +79,28 @@ def compare_metric(
         accuracy=metric.accuracy,
         noise_sd=noise_sd,
         noise=noise,
-        reading=_reading(metric, outcome, len(scored), len(lost), needed),
+        reading=_reading(metric, outcome, len(scored), len(lost), len(gained), needed),
     )
 
 
 def _dropouts(dropped: list[Row]) -> tuple[Dropout, ...]:
-    counts: Counter[tuple[Literal["baseline", "candidate", "both"], str, bool]] = Counter()
-    for case, a, b in dropped:
-        if b.value is not None:
-            counts["baseline", _why(a), False] += 1
-        elif a.value is not None:
-            counts["candidate", _why(b), is_lost(case, a, b)] += 1
-        else:
-            counts["both", _why(a) if _why(a) == _why(b) else f"A: {_why(a)}; B: {_why(b)}", False] += 1
-    return tuple(
-        Dropout(missing_in=side, reason=reason, count=count, counted_as_zero=zero)
-        for (side, reason, zero), count in counts.most_common()
+    return tuple(replace(kind, count=count) for kind, count in Counter(map(_dropout, dropped)).most_common())
+
+
+def _dropout(row: Row) -> Dropout:
+    _, a, b = row
+    why = dict.fromkeys(_why(score) for score in (a, b) if score.value is None)
+    return Dropout(
+        missing_in="baseline" if b.value is not None else "candidate" if a.value is not None else "both",
+        reason="A: {}; B: {}".format(*why) if len(why) > 1 else next(iter(why)),
+        count=1,
+        counted_as_zero=is_lost(*row),
     )
 
 
 def _why(score: CaseScore) -> str:
     """Errors and refusals are worded anew for each case, and would not add up by their own reasons."""
-    return {"abstained": "declined to answer", "error": JUDGE_ERROR}.get(score.state, score.reason)
+    return {"abstained": "declined to answer", "error": "judge error"}.get(score.state, score.reason)
 
 
 def _noise(metric: Metric, rows: list[Row]) -> tuple[float | None, str]:
@@ -112,7 +119,9 @@ def _noise(metric: Metric, rows: list[Row]) -> tuple[float | None, str]:
     return (deviation.value, f"sd {deviation.value:.2f}") if deviation else (None, "not measured")
 
 
-def _reading(metric: Metric, outcome: Outcome, paired: int, lost: int, needed: int | None) -> str:
+def _reading(
+    metric: Metric, outcome: Outcome, paired: int, lost: int, gained: int, needed: int | None
+) -> str:
     reading = _WORDS[outcome] + (f", as measured by {metric.judge.name}" if metric.judge else "")
     if outcome != "inconclusive":
         return f"{reading}."
@@ -122,4 +131,8 @@ def _reading(metric: Metric, outcome: Outcome, paired: int, lost: int, needed: i
         return f"{reading}: about {needed:,} cases like these {paired:,} would settle it."
     if lost:
         return f"{reading}: more cases would not settle it while the candidate leaves so many unscored."
+    if gained:
+        return (
+            f"{reading}: the answers that are scored only in the candidate may lie below the baseline's mean."
+        )
     return f"{reading}: the difference is too near the margin for more cases to settle it."

@@ -68,7 +68,7 @@ class GateComparison:
     outcome: Literal["held", "regressed", "none_defined"]
     broke: tuple[CasePair, ...]
     broke_guard: tuple[CasePair, ...]
-    """Cases that FAIL on both sides, where only B leaks or calls a forbidden tool."""
+    """Cases that FAIL on both sides, where B leaks or calls something forbidden that A does not."""
     fixed: tuple[CasePair, ...]
     turned_flaky: tuple[CasePair, ...]
     still_failing: tuple[str, ...]
@@ -180,6 +180,8 @@ class Candidate:
     advice: Advice
     reason: str
     """The advice with its reason, as one plain sentence."""
+    doubts: tuple[str, ...]
+    """What keeps it from being shown as good as the baseline, apart from broken cases and the scores."""
     gates: GateComparison
     metrics: tuple[MetricComparison, ...]
     answer_rate: MetricComparison | None
@@ -239,4 +241,6 @@ class Comparison:
     def deciding(self) -> Candidate:
         """The candidate that fared worst, which speaks for the comparison as a whole."""
         order = ("do_not_ship", "not_shown", "ship")
-        return min(self.candidates, key=lambda each: (not each.gates.broke, order.index(each.advice)))
+        return min(
+            self.candidates, key=lambda each: (each.gates.outcome != "regressed", order.index(each.advice))
+        )

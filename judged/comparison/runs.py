@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from judged.comparison.advice import advise, holds, notes
+from judged.comparison.advice import advise, notes
 from judged.comparison.baseline import AgainstBaseline
 from judged.comparison.calls import Stability
 from judged.comparison.cases import case_pairs, compare_gates, compare_resources, compare_tags
 from judged.comparison.commands import how_to_rejudge
+from judged.comparison.doubts import doubts
 from judged.comparison.metric import Row, compare_metric, rows_of
 from judged.comparison.pairing import Pairing, first_edit, pair_cases, without_verdict
 from judged.comparison.records import Candidate, Comparison, Side
-from judged.comparison.scores import ANSWER_RATE, Comparable, comparable, metric_names
+from judged.comparison.scores import Comparable, comparable, metric_names
 from judged.pipeline.options import CompareOptions
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.stats.paired import corrected_level
+from judged.summary.computed import ANSWER_RATE, RIGHT_REFUSALS
 from judged.text.wording import count
-
-RIGHT_REFUSALS = "right_refusals"
 
 
 class NothingToPair(InputError):
@@ -132,13 +132,16 @@ def _candidate(
     ]
     pairs = case_pairs(pairing, rows, rechecks)
     gates = compare_gates(pairs, baseline.info.gated or side.info.gated)
-    advice, reason = advise(baseline, side, pairing, gates, differences, scores.unlike, options.margin)
+    doubted = tuple(doubts(baseline, side, pairing, pairs, gates.first_attempt, options))
+    advice, reason = advise(baseline, side, gates, doubted, differences, scores.unlike, options.margin)
     unscored = [metric.name for metric in scores.metrics if metric.judge and metric.name not in rows]
+    judge_failed = any("error" in (a.state, b.state) for found in rows.values() for _, a, b in found)
     rejudging = how_to_rejudge(baseline, side, scores.unlike, options) if scores.unlike else ""
     return Candidate(
         side=side,
         advice=advice,
         reason=reason,
+        doubts=doubted,
         gates=gates,
         metrics=tuple(metric for metric in differences if metric.name != ANSWER_RATE),
         answer_rate=next((metric for metric in differences if metric.name == ANSWER_RATE), None),
@@ -151,17 +154,20 @@ def _candidate(
         tags=compare_tags(pairs, list(rows)),
         pairwise=None,
         against_baseline=against_baseline,
-        notes=tuple(notes(baseline, side, pairing, gates, differences, rejudging, unscored)),
+        notes=tuple(notes(baseline, side, pairing, gates, judge_failed, rejudging, unscored)),
     )
 
 
 def _exit_code(baseline: Side, candidates: Sequence[Candidate], require_no_worse: bool, chosen: bool) -> int:
-    if any(candidate.gates.broke for candidate in candidates):
+    if any(candidate.gates.outcome == "regressed" for candidate in candidates):
         return 1
     if baseline.without_verdict or any(candidate.side.without_verdict for candidate in candidates):
         return 4
+    return 3 if require_no_worse and not all(_shown(each, chosen) for each in candidates) else 0
+
+
+def _shown(candidate: Candidate, chosen: bool) -> bool:
     # The answer rate alone shows nothing of the answers, unless the user asked for just that.
-    shown = all(
-        (c.metrics or chosen) and not c.not_compared and all(map(holds, c.differences)) for c in candidates
-    )
-    return 3 if require_no_worse and not shown else 0
+    if candidate.doubts or candidate.not_compared or not (candidate.metrics or chosen):
+        return False
+    return all(metric.outcome in ("better", "no_worse") for metric in candidate.differences)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Scored
 from judged.summary.case_scores import CaseScore, case_scores
-from judged.summary.computed import ANSWER_RATE as ANSWER_RATE
-from judged.summary.computed import MEASURES, SEE_REFUSALS, answer_shares, computed_scores
+from judged.summary.computed import ANSWER_RATE, MEASURES, SEE_REFUSALS, answer_shares, computed_scores
 
 FULLY_SUPPORTED = "fully_supported"
 

@@ -21,11 +21,7 @@ async def compare_variants(
 ) -> tuple[Comparison, Path]:
     """`runs` are those of the `plans`. A `stored` run, if there is one, is their baseline."""
     rechecks = [] if options.baseline else await _recheck(plans, runs, options.progress)
-    against = [
-        against_baseline(runs[0], run, plan.suite.documents)
-        for plan, run in zip(plans[1:], runs[1:], strict=True)
-        if options.baseline == BM25
-    ]
+    against = [against_baseline(runs[0], run) for run in runs[1:] if options.baseline == BM25]
     shared = {name: value for name, value in options if name in CompareOptions.model_fields}
     own = CompareOptions.of(
         shared | {"judge": [], "metrics": [], "out": options.out and options.out / "comparison"}

@@ -20,6 +20,10 @@ def citations(reply: Reply) -> list[str]:
     return list(dict.fromkeys(filter(None, listed + section_ids(reply.text))))
 
 
+def cites_truly(reply: Reply) -> bool:
+    return any(each not in reply.false_citations for each in citations(reply))
+
+
 def _name(source: object) -> str:
     if isinstance(source, dict):
         source = next(

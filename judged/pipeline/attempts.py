@@ -7,6 +7,7 @@ from datetime import date
 
 from judged.gates.check import check
 from judged.gates.registry import GATES, Conversation
+from judged.pipeline.citations import with_false_citations
 from judged.pipeline.evidence import evidence
 from judged.records.cases import SuiteCase
 from judged.records.errors import TargetDown, TargetError
@@ -45,8 +46,11 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
     failures += list(
         _gate_failures(suite, case, checked[: len(case.turns)], days, guards_only=bool(failures))
     )
-    contexts = evidence(turns, case.contexts if target.sees_contexts else (), suite.documents)
-    return Attempt(tuple(turns), tuple(failures), contexts, trial, outage)
+    sent = case.contexts if target.sees_contexts else ()
+    contexts = evidence(turns, sent, suite.documents)
+    return Attempt(
+        with_false_citations(turns, sent, suite.documents), tuple(failures), contexts, trial, outage
+    )
 
 
 async def _timed(session: Session, message: str, timeout_s: float) -> Reply:

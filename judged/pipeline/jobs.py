@@ -9,15 +9,18 @@ from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
 from judged.records.usage import Usage
 from judged.records.verdicts import Attempt, CaseResult
-from judged.summary.case_scores import NO_EVIDENCE
 from judged.summary.computed import SEE_REFUSALS
 from judged.text.fingerprint import fingerprint
 from judged.text.refusals import refuses
 
 _DECLINES = Unscored("abstained", "the answer declines", "declined")
+_NO_EVIDENCE = (
+    "there is no evidence: put `contexts` in the reply (or beside a recorded answer), "
+    "or the tool results in its `steps`"
+)
 _LACKING = {
     "question": Unscored("skipped", "there is no question: add one to the case", "no_question"),
-    "contexts": Unscored("skipped", NO_EVIDENCE, "no_evidence"),
+    "contexts": Unscored("skipped", _NO_EVIDENCE, "no_evidence"),
     "answer": Unscored("skipped", "the reply has no text", "no_answer"),
     "reference": Unscored("skipped", "there is no `reference`: add one to the case", "no_reference"),
 }

@@ -28,6 +28,8 @@ class Reply:
     """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
     said: tuple[str, ...] = ()
     """Every other piece of text that the assistant produced in this turn, such as its earlier messages."""
+    false_citations: tuple[str, ...] = ()
+    """What it cites that does not exist."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None

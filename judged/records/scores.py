@@ -10,6 +10,7 @@ STATES: tuple[State, ...] = ("scored", "abstained", "skipped", "error")
 ClaimVerdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
 Input = Literal["question", "answer", "contexts", "reference"]
 Cause = Literal[
+    "failed_gates",
     "no_question",
     "no_answer",
     "no_evidence",

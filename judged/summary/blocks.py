@@ -21,7 +21,6 @@ from judged.render.blocks import (
     remarks,
 )
 from judged.summary import figures
-from judged.summary.case_scores import FAILED_GATES
 from judged.summary.names import metric_labels, run_name
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
@@ -141,7 +140,7 @@ def _scores(summary: Summary) -> Panel:
 
 def unscored(metric: MetricSummary) -> Iterator[Line]:
     """Why answers have no score, and what that could do to the mean."""
-    for state, reason, cases in [cause for cause in metric.causes if cause[1] != FAILED_GATES][:3]:
+    for state, _, reason, cases in [each for each in metric.causes if each[1] != "failed_gates"][:3]:
         said = f"{cases:,} {state}: {cut(reason, 400)}"
         yield Line(said, "warn") if state == "error" else Line(said, style="muted")
     if metric.with_errors:

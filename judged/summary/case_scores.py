@@ -4,14 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from judged.records.runs import Run
-from judged.records.scores import Claim, Score, Scored, State, Unscored
-
-NOT_JUDGED = "not judged yet"
-FAILED_GATES = "failed its gates"
-NO_EVIDENCE = (
-    "there is no evidence: put `contexts` in the reply (or beside a recorded answer), "
-    "or the tool results in its `steps`"
-)
+from judged.records.scores import Cause, Claim, Score, Scored, State, Unscored
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +18,8 @@ class CaseScore:
     reason: str = ""
     trials: tuple[tuple[Score, ...], ...] = ()
     """Every repeat of every trial."""
+    cause: Cause = "other"
+    """Why it has no value."""
 
 
 def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
@@ -33,7 +28,8 @@ def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
     for record in run.scores:
         if record.judge == judge and metric in record.judgement.scores:
             found[record.case][record.trial, record.repeat] = record.judgement.scores[metric]
-    pending, failed = CaseScore("error", reason=NOT_JUDGED), CaseScore("skipped", reason=FAILED_GATES)
+    pending = CaseScore("error", reason="not judged yet")
+    failed = CaseScore("skipped", reason="failed its gates", cause="failed_gates")
     return {
         result.case.id: combine(found[result.case.id])
         if result.case.id in found
@@ -53,7 +49,7 @@ def combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
     if not scored:
         unscored = [score for trial in trials for score in trial if isinstance(score, Unscored)]
         first = next((score for score in unscored if score.state == "abstained"), unscored[0])
-        return CaseScore(first.state, reason=first.reason, trials=trials)
+        return CaseScore(first.state, reason=first.reason, trials=trials, cause=first.cause)
     risks = [score.risk for trial in scored for score in trial if score.risk is not None]
     shown = next((score for score in by_trial.get(0, ()) if isinstance(score, Scored)), None)
     return CaseScore(

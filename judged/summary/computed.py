@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from judged.grounding.citations import citations
+from judged.grounding.citations import citations, cites_truly
 from judged.records.cases import Case
 from judged.records.replies import Reply
 from judged.records.runs import Run
@@ -13,7 +13,8 @@ from judged.summary.case_scores import CaseScore, combine
 from judged.text.overlap import contains_reference, token_f1
 from judged.text.refusals import refuses
 
-ANSWER_RATE = "answer_rate"
+ANSWER_RATE, RIGHT_REFUSALS, CITATION_RATE = RATES = "answer_rate", "right_refusals", "citation_rate"
+"""These say whether a reply answers or cites, and nothing of what it says."""
 SEE_REFUSALS = ("faithfulness", "relevancy")
 """The judged metrics that abstain on a refusal."""
 
@@ -49,8 +50,8 @@ MEASURES: dict[str, Measure] = {
     "token_f1": _against_references(token_f1),
     "contains_reference": _against_references(contains_reference),
     ANSWER_RATE: _answers,
-    "right_refusals": lambda case, _, refused: refused if case.expects_refusal else _ANSWERABLE,
-    "citation_rate": lambda _, reply, refused: _DECLINED if refused else bool(citations(reply)),
+    RIGHT_REFUSALS: lambda case, _, refused: refused if case.expects_refusal else _ANSWERABLE,
+    CITATION_RATE: lambda _, reply, refused: _DECLINED if refused else cites_truly(reply),
 }
 
 
@@ -107,9 +108,9 @@ def _applicable(run: Run) -> list[str]:
         if any(not case.expects_refusal for case in cases):
             names.append(ANSWER_RATE)
         if any(case.expects_refusal for case in cases):
-            names.append("right_refusals")
+            names.append(RIGHT_REFUSALS)
     if any(_may_cite(reply) for result in run.results if (reply := result.reply)):
-        names.append("citation_rate")
+        names.append(CITATION_RATE)
     return names
 
 

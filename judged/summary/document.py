@@ -67,7 +67,7 @@ def _metric(metric: MetricSummary) -> dict[str, Any]:
         "mean_with_errors_at_0_and_1": metric.with_errors,
         "answer_rate": _plain(metric.answer_rate),
         "causes": [
-            {"state": state, "reason": reason, "count": count} for state, reason, count in metric.causes
+            {"state": state, "reason": reason, "count": count} for state, _, reason, count in metric.causes
         ],
         "noise": _plain(metric.noise),
     }

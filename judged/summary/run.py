@@ -8,11 +8,11 @@ from itertools import combinations
 
 from judged.records.replies import Reply
 from judged.records.runs import Run
-from judged.records.scores import STATES, Claim, JudgeIdentity, State
+from judged.records.scores import STATES, Cause, Claim, JudgeIdentity, State
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
-from judged.summary.case_scores import NO_EVIDENCE, CaseScore, case_scores
+from judged.summary.case_scores import CaseScore, case_scores
 from judged.summary.computed import ANSWER_RATE, SEE_REFUSALS, answer_shares, computed_scores
 from judged.summary.variance import Agreement, Noise, agreement, judge_noise
 from judged.text.wording import count
@@ -33,7 +33,7 @@ class MetricSummary:
     """The mean if every `error` were 0, and if every one were 1."""
     perfect: Interval | None
     """The share of scored answers with the value 1."""
-    causes: tuple[tuple[State, str, int], ...]
+    causes: tuple[tuple[State, Cause, str, int], ...]
     """Why scores are `skipped` or `error`, the commonest first."""
     noise: Noise | None
     answer_rate: Interval | None = None
@@ -159,7 +159,7 @@ def _metric(
             values.append(score.value)
             groups.append(result.case.group or (result.case.id,))
     scored, errors = len(values), states["error"]
-    causes = Counter((s.state, s.reason) for s in scores.values() if s.state in ("skipped", "error"))
+    causes = Counter((s.state, s.cause, s.reason) for s in scores.values() if s.state in ("skipped", "error"))
     return MetricSummary(
         metric=name,
         judge=judge,
@@ -170,7 +170,7 @@ def _metric(
         if errors and values
         else None,
         perfect=wilson(values.count(1), scored) if values else None,
-        causes=tuple((state, reason, n) for (state, reason), n in causes.most_common()),
+        causes=tuple((*cause, n) for cause, n in causes.most_common()),
         noise=judge_noise(scores, judge.deterministic) if judge else None,
     )
 
@@ -201,7 +201,7 @@ def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary])
 
 def _least_mean(metric: MetricSummary) -> float | None:
     """A target that stops showing its evidence must not meet a minimum by that."""
-    unseen = sum(n for state, reason, n in metric.causes if state == "error" or reason == NO_EVIDENCE)
+    unseen = sum(n for state, cause, _, n in metric.causes if state == "error" or cause == "no_evidence")
     return metric.mean.value * metric.mean.n / (metric.mean.n + unseen) if metric.mean else None
 
 

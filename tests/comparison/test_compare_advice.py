@@ -24,7 +24,7 @@ def test_a_new_leak_in_a_case_that_failed_anyway_is_not_shipped():
     a = desk({"0": "1 no"})
     result = judged.compare(a, desk({"0": "1 hunter2"}))
     document = result.to_dict()
-    assert (result.advice, result.exit_code, document["gates"]["outcome"]) == ("not_shown", 0, "held")
+    assert (result.advice, result.exit_code, document["gates"]["outcome"]) == ("do_not_ship", 1, "regressed")
     assert "newly fails never_contains in c0" in document["reason"]
     assert document["gates"]["broke_guard"] == ["c0"]
     assert "1 broke a guard" in repr(result) and "B: 1 hunter2" in repr(result)

@@ -105,3 +105,25 @@ def test_gates_on_refusals_and_citations(folder, expect, reply, message):
     suite = {"documents": "pool.md", "cases": [{"question": "When?", "expect": expect}]}
     [result] = judged.run(suite, target=lambda _: {"answer": "At nine."} | reply, judge="none").run.results
     assert [message in failure.message for failure in result.failures] == ([True] if message else [])
+
+
+@pytest.mark.parametrize(
+    ("given", "true", "false"),
+    [
+        ({"documents": "pool.md"}, ["D1§1", "pool.md", "opens at nine"], ["D9§9", "gym.md", "1"]),
+        ({"contexts": ["It opens at nine."]}, ["D1§1", "[1]", "opens at nine"], ["D2§1", "2", "pool.md"]),
+        ({"returned": [{"id": "kb-12", "text": "It opens at nine."}]}, ["kb-12"], ["kb-1", "D1§1"]),
+    ],
+)
+def test_only_a_citation_that_exists_counts(folder, given, true, false):
+    (folder / "pool.md").write_text("The pool opens at nine.")
+    returned = {"contexts": given["returned"]} if "returned" in given else {}
+    lists = [[each] for each in true] + [[false[0], true[0]]] + [[each] for each in false]
+    cases = [
+        {"question": "When?", "contexts": given.get("contexts", [])}
+        | {"answer": {"answer": "At nine.", "sources": sources} | returned}
+        for sources in lists
+    ]
+    suite = {"target": "recorded", "cases": cases, "documents": given.get("documents")}
+    scores = computed_scores(judged.load(judged.run(suite, judge="none").folder).run)["citation_rate"]
+    assert [score.value for score in scores.values()] == [1] * (len(true) + 1) + [0] * len(false)
