@@ -1,24 +1,21 @@
 """How often a comparison through the local judge is wrong, on systems whose drop people have labelled.
 
-python benchmarks/comparison_ragtruth.py DATA_FOLDER [--run RUN_FOLDER] [--draws 10000]
+python benchmarks/comparison_ragtruth.py DATA [--draws 10000]
 
 RAGTruth QA (Niu et al. 2024) holds up to six models' answers to each question, each labelled faithful or not
 by its annotators. A system is a rule for picking among them. A picks a faithful answer for 85% of the
 questions and B for fewer, so the true drop in the share of faithful answers is known. Each case draws a
-question anew. Without --run, the local judge first scores the file, which takes minutes.
+question anew.
 """
 
 import argparse
-import json
 from collections import defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+from ragtruth_run import ragtruth_run
 
-import judged
 from judged.stats.paired import Differences, corrected_level, outcomes
-from judged.store.run_folder import load_run
 from judged.summary.case_scores import case_scores
 
 BASELINE = 0.85
@@ -29,14 +26,14 @@ OUTCOMES = ("better", "no_worse", "inconclusive", "worse")
 rng = np.random.default_rng(0)
 
 
-def questions(table, run):
+def questions(run):
     """For each question that has both kinds, the scores of its unfaithful and of its faithful answers."""
     scores = case_scores(run, "local", "faithfulness")
     found = defaultdict(lambda: ([], []))
-    for row in map(json.loads, table.read_text(encoding="utf-8").splitlines()):
+    for case in (result.case for result in run.results):
         # Refusals belong to the answer rate, and have no faithfulness to compare.
-        if (value := scores[row["id"]].value) is not None:
-            found[row["group"]][row["faithful"]].append(value)
+        if (value := scores[case.id].value) is not None:
+            found[case.group][case.metadata["faithful"]].append(value)
     return [kinds for kinds in found.values() if all(kinds)]
 
 
@@ -90,11 +87,7 @@ def print_row(drop, cases, name, measured, found):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder that holds faithfulness/ragtruth_qa.jsonl")
-    parser.add_argument("--run", type=Path, help="an existing run of that file by the local judge")
+    parser.add_argument("data", type=Path, help="the folder that holds test.jsonl.gz")
     parser.add_argument("--draws", type=int, default=10_000)
     options = parser.parse_args()
-    table = options.data / "faithfulness" / "ragtruth_qa.jsonl"
-    with TemporaryDirectory() as scratch:
-        folder = options.run or judged.run(table, out=Path(scratch) / "run").folder
-        report(questions(table, load_run(folder)), options.draws)
+    report(questions(ragtruth_run(options.data)), options.draws)

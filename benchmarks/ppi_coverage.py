@@ -1,19 +1,17 @@
 """Does the corrected 95% interval cover the mean of all the human labels, and how wide is it?
 
-    python benchmarks/ppi_coverage.py DATA [--run FOLDER] [--draws 1000] [--labels 50 100]
+    python benchmarks/ppi_coverage.py DATA [--draws 1000] [--labels 50 100]
 
-DATA holds raters/summeval.jsonl and faithfulness/ragtruth_qa.jsonl. FOLDER is a run of the second file;
-without it the local judge scores that file first, which takes minutes.
+DATA holds raters/summeval.jsonl and test.jsonl.gz.
 """
 
 import argparse
 import json
-import tempfile
 from pathlib import Path
 
 import numpy as np
+from ragtruth_run import ragtruth_run
 
-import judged
 from judged.stats.intervals import Z, mean_interval
 from judged.stats.ppi import corrected_mean
 from judged.summary.case_scores import case_scores
@@ -44,13 +42,9 @@ def differences(name, people, judges, documents):
     )
 
 
-def ragtruth(data, folder):
+def ragtruth(data):
     """As `calibrate` does with a yes/no label, 1 - risk stands for the judge."""
-    table = data / "faithfulness/ragtruth_qa.jsonl"
-    with tempfile.TemporaryDirectory() as scratch:
-        run = (
-            judged.load(folder) if folder else judged.run(table, metrics=["faithfulness"], out=scratch)
-        ).run
+    run = ragtruth_run(data)
     judge = run.info.judges[0].name
     scores = case_scores(run, judge, "faithfulness")
     cases = [result.case for result in run.results if scores[result.case.id].value is not None]
@@ -80,7 +74,6 @@ def measure(people, scores, groups, size, draws):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--run", type=Path)
     parser.add_argument("--draws", type=int, default=1000)
     parser.add_argument("--labels", type=int, nargs="+", default=[50, 100])
     parser.add_argument("--groups", action="store_true", help="count answers with one source as one")
@@ -91,7 +84,7 @@ def main():
     if options.differences:
         sets = [differences(*each) for each in sets]
     elif not options.summeval_only:
-        sets += ragtruth(options.data, options.run)
+        sets += ragtruth(options.data)
 
     print("| set | labels | coverage | worst judge | normal interval | width | labels alone | judge's bias |")
     print("|---|---|---|---|---|---|---|---|")

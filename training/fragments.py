@@ -46,7 +46,7 @@ def mentions(rows: list[Row]) -> Iterator[Row]:
 
 
 def yes_or_no(rows: list[Row]) -> Iterator[Row]:
-    """Where an answer opens with yes or no, that word alone answers too. It does not answer an open question."""
+    """Where an answer opens with yes or no, that word alone answers too. It answers no open question."""
     asked = {row["question"]: row for row in rows if row.get("language") in _YES_AND_NO and "claims" in row}
     for question, row in asked.items():
         if row["set"] != "packs" or not re.fullmatch("[^?؟]+[?؟]", question):

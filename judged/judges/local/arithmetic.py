@@ -15,7 +15,7 @@ Result = tuple[Kind, float, str, tuple[Figure, ...]]
 
 _OPERANDS = 14
 _AROUND = 10
-_MOST_REACHED = 3
+_MOST_REACHED = 2
 """Of the `_AROUND` numbers on each side of a figure."""
 _UNITS = {
     stem: (measure, float(size))

@@ -73,7 +73,7 @@ class Contexts:
             wanted = wanted - self.sentences[best].terms
 
     def only_in_other_rows(self, value: str, words: Set[str]) -> bool:
-        """Whether the words name some rows of a table, and the value is only in rows that they do not name."""
+        """Whether the words name some rows of a table, and only other rows have the value."""
         places = set(self.holding.get(value, ()))
         if not places or not places <= self.rows:
             return False
