@@ -8,10 +8,13 @@ from urllib.parse import quote
 from judged.records.errors import InputError
 
 _KEY_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|_PASS|_PAT)S?(?![A-Z])|API_?KEY")
+_SURELY_A_KEY = re.compile(r"API_?KEY|(TOKEN|SECRET|SECRET_KEY|PASS[A-Z]*)$")
+_WORD_WITH_KEY = re.compile(r"[A-Z]KEY")
 _ABOUT_A_KEY = re.compile(r"_(PATH|FILE|DIR|NAME|ENV|TYPE|MODEL)$")
 # Base64 may begin with a slash too, but is unlike a path in its mix of capitals and digits.
 _PLACE = re.compile(r"(~|\.\.?|\w:)[/\\].*|/(?!(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/=]+$).*|https?://[^@?]*")
-_FIELD_NAME = re.compile(r"[a-z]{1,12}(_[a-z]{1,12})+")
+_WORDS = re.compile(r"[^\W\d_]{1,12}([_ ][^\W\d_]{1,12}[.,!?]?)+")
+_RANDOM = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{8}|[A-Za-z]{16}")
 _CREDENTIAL = re.compile(r"KEY|TOKEN|SECRET|PASS|AUTH|CRED|COOKIE", re.IGNORECASE)
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _masks: dict[str, str] = {}
@@ -50,8 +53,10 @@ def notice_environment_keys() -> None:
         name, value = name.upper(), value.strip()
         if not _KEY_NAME.search(name) or _ABOUT_A_KEY.search(name) or _PLACE.fullmatch(value):
             continue
-        if _FIELD_NAME.fullmatch(value) and not re.search("API|TOKEN|SECRET|PASS", name):
-            continue  # such as SORT_KEY=customer_account_id
+        # Such as SORT_KEY=customer_account_id, and HOTKEY=ctrl+shift+space.
+        ordinary = _WORDS.fullmatch(value) or (_WORD_WITH_KEY.search(name) and not _RANDOM.search(value))
+        if ordinary and not _SURELY_A_KEY.search(name):
+            continue
         # A variable may list several keys, or put a word such as Bearer before one.
         for each in {value, *re.split(r"[\s,;]+", value)}:
             if len(each) >= 16 or (len(each) >= 12 and re.search(r"\d[A-Za-z]|[A-Za-z][-_]?\d", each)):

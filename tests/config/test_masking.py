@@ -14,6 +14,7 @@ KEYS = {
     "my_service_apikey2": "plain-words-make-this-one",
     "AWS_SECRET": "/K7mDeNg+bPxRfiCy9Ab12Cd34Ef56",
     "DB_PASSWORD": 'p4ss"w\\rd<&>7x',
+    "OPENAIKEY": "sk-Zq81mXw02Lk9",
     "SEARCH_KEYS": "first0123456789ab,second0123456789a",
 }
 ORDINARY = {
@@ -24,6 +25,9 @@ ORDINARY = {
     "TOKEN_ENDPOINT": "https://login.example.com/v2/token",
     "SECRET_NAME": "prod-database-login",
     "SORT_KEY": "customer_account_id",
+    "MAX_TOKENS_FIELD": "max_completion_tokens",
+    "TOKEN_LIMIT_MESSAGE": "That is too long, sorry",
+    "HOTKEY": "ctrl+shift+space",
     "MAX_TOKENS": "4096",
     "LOCAL_API_KEY": "ollama",
 }
