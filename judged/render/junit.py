@@ -37,14 +37,18 @@ def junit(groups: Sequence[Group]) -> str:
         root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
     root.set("time", f"{sum(float(suite.attrib['time']) for suite in root):.3f}")
     root.text = "\n"
-    xml = _FORBIDDEN.sub(lambda match: ascii(match[0])[1:-1], tostring(root, encoding="unicode"))
+    # ElementTree is slow for each element, and most are properties that recur. So each is written once, and
+    # put into its empty parent, whose tag no text can imitate since its `<` is escaped.
+    named = (each for g in groups for each in (g.properties, *(entry.properties for entry in g.entries)))
+    xml = re.sub("<properties />", lambda _: _properties(next(named)), tostring(root, encoding="unicode"))
+    xml = _FORBIDDEN.sub(lambda match: ascii(match[0])[1:-1], xml)
     # A reader would turn a bare carriage return into a line feed.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + xml.replace("\r", "&#13;") + "\n"
 
 
 def _suite(group: Group) -> Element:
     suite = Element("testsuite", name=group.name)
-    suite.append(_properties(group.properties))
+    SubElement(suite, "properties")
     failures, skipped, seconds = 0, 0, 0.0
     for entry in group.entries:
         result = entry.result
@@ -52,7 +56,7 @@ def _suite(group: Group) -> Element:
         seconds += took
         case = SubElement(suite, "testcase", classname=group.name, name=entry.id, time=f"{took:.3f}")
         case.tail = "\n"
-        case.append(_properties(entry.properties))
+        SubElement(case, "properties")
         if entry.skipped or not result:
             skipped += 1
             SubElement(case, "skipped", message=entry.skipped)
@@ -65,16 +69,13 @@ def _suite(group: Group) -> Element:
     return suite
 
 
-def _properties(named: Mapping[str, str]) -> Element:
-    properties = Element("properties")
-    properties.extend([_property(name, value) for name, value in named.items()])
-    return properties
+def _properties(named: Mapping[str, str]) -> str:
+    return f"<properties>{''.join(map(_property, named.items()))}</properties>"
 
 
 @lru_cache(maxsize=16384)
-def _property(name: str, value: str) -> Element:
-    """An element does not know its parent, so cases that scored alike can share one."""
-    return Element("property", name=name, value=value)
+def _property(named: tuple[str, str]) -> str:
+    return tostring(Element("property", name=named[0], value=named[1]), encoding="unicode")
 
 
 def _outcome(result: CaseResult) -> Element:
