@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from judged.api.people import comparison_at, document_of, rewrite_reports, runs_of
 from judged.api.ratings import ratings as sum_up
 from judged.api.result import RunReference
 from judged.api.viewed import Viewed
 from judged.config.validation import as_list
+from judged.people.calibration.blocks import calibration_panel
 from judged.people.calibration.records import Calibration
 from judged.people.calibration.runs import Settings
 from judged.people.calibration.sources import calibrate_and_store
@@ -17,9 +18,8 @@ from judged.people.rating.files import read_ratings
 from judged.people.rating.records import Scale
 from judged.people.rating.values import read_scale
 from judged.records.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
+from judged.render.blocks import Block
+from judged.summary.blocks import report_paths
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,10 +32,9 @@ class CalibrationResult(Viewed):
         """The document that --json prints."""
         return document_of(self.calibration) | {"folders": list(map(str, self.folders))}
 
-    def view(self) -> "RenderableType":
-        from judged.people.view import calibration_view
-
-        return calibration_view(self.calibration, self.folders)
+    def _blocks(self) -> list[Block]:
+        found = self.calibration
+        return [calibration_panel(found.judges, found.differences, found.notes), report_paths(*self.folders)]
 
 
 def calibrate(

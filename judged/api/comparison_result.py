@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from judged.api.viewed import Viewed
+from judged.api.viewed import Viewed, frame_of
 from judged.comparison import folder as comparison_folder
+from judged.comparison.blocks import comparison_blocks
 from judged.comparison.document import case_rows, comparison_document, metric_rows
 from judged.comparison.making import collector_paused
 from judged.comparison.records import Advice, Comparison
 from judged.records.errors import InputError, suggest
+from judged.render.blocks import Block
 from judged.reports.files import write_comparison_reports
+from judged.summary.blocks import report_paths
 
 if TYPE_CHECKING:
     import pandas as pd
-    from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,19 +39,13 @@ class ComparisonResult(Viewed):
 
     def to_pandas(self, rows: Literal["cases", "metrics"] = "cases") -> "pd.DataFrame":
         """A row for each candidate and paired case, or for each candidate and metric. No score is <NA>."""
-        import pandas as pd
-
         tables = {"cases": case_rows, "metrics": metric_rows}
         if rows not in tables:
             raise InputError(f"there are no rows of '{rows}': {suggest(rows, tables)}")
-        frame = pd.DataFrame(tables[rows](self.comparison))
-        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Float64"))
+        return frame_of(tables[rows](self.comparison))
 
-    def view(self) -> "RenderableType":
-        """The comparison as the terminal shows it."""
-        from judged.comparison.terminal import comparison_view
-
-        return comparison_view(self.comparison, self.folder)
+    def _blocks(self) -> list[Block]:
+        return [*comparison_blocks(self.comparison), report_paths(self.folder)]
 
     def __fspath__(self) -> str:
         return str(self.folder)

@@ -4,14 +4,15 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from judged.api.viewed import Viewed
+from judged.api.viewed import Viewed, frame_of
 from judged.records.errors import InputError
+from judged.render.blocks import Block
+from judged.trends.blocks import history_blocks
 from judged.trends.document import history_document, history_rows
 from judged.trends.history import SuiteHistory, suite_histories
 
 if TYPE_CHECKING:
     import pandas as pd
-    from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,16 +25,10 @@ class History(Viewed):
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each run, with a column of means for each metric and judge."""
-        import pandas as pd
+        return frame_of(history_rows(self.suites))
 
-        frame = pd.DataFrame(history_rows(self.suites))
-        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Float64"))
-
-    def view(self) -> "RenderableType":
-        """The history as the terminal shows it."""
-        from judged.trends.view import history_view
-
-        return history_view(self.suites)
+    def _blocks(self) -> list[Block]:
+        return history_blocks(self.suites)
 
 
 def history(suite: str | os.PathLike[str] | None = None, *, limit: int = 20) -> History:

@@ -25,8 +25,7 @@ def runs_of(references: Sequence[RunReference]) -> list[Run]:
     for reference in references:
         if folder := comparison_at(reference):
             stored, _ = read_folder(folder)
-            sides = [stored.baseline, *(each.candidate for each in stored.candidates)]
-            runs += [run_of((folder / side.folder).resolve()) for side in sides]
+            runs += [run_of((folder / side.folder).resolve()) for side in stored.sides]
         else:
             runs.append(run_of(reference))
     if len({run.info.id for run in runs}) < len(runs):
@@ -35,9 +34,8 @@ def runs_of(references: Sequence[RunReference]) -> list[Run]:
 
 
 def comparison_at(reference: object) -> Path | None:
-    return (
-        Path(reference) if isinstance(reference, str | PathLike) and is_comparison(Path(reference)) else None
-    )
+    folder = Path(reference) if isinstance(reference, str | PathLike) else None
+    return folder if folder and is_comparison(folder) else None
 
 
 def rewrite_reports(runs: Sequence[Run], comparisons: Sequence[Path] = ()) -> tuple[Path, ...]:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from judged.api.people import runs_of
 from judged.api.result import Result
 from judged.api.viewed import Viewed
 from judged.config.validation import as_list
+from judged.people.rating.blocks import page_blocks
 from judged.people.rating.page import rating_page
 from judged.people.rating.pool import pool_of_runs
 from judged.people.rating.records import Key, Mode
@@ -18,10 +19,8 @@ from judged.people.rating.storage import KEY, PAGE, write_page
 from judged.people.rating.tables import pool_of_tables
 from judged.records.errors import InputError
 from judged.records.runs import Run
+from judged.render.blocks import Block
 from judged.suites.table import is_case_table
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,10 +44,8 @@ class RatingPage(Viewed):
             "notes": list(self.notes),
         }
 
-    def view(self) -> "RenderableType":
-        from judged.people.view import page_view
-
-        return page_view(self.key, self.page, self.key_file, self.notes)
+    def _blocks(self) -> list[Block]:
+        return page_blocks(self.key, self.page, self.key_file, self.notes)
 
 
 def rate(

@@ -8,17 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 from judged.api.people import document_of, rewrite_reports
 from judged.api.viewed import Viewed
+from judged.people.rating.blocks import ratings_panel
 from judged.people.rating.files import read_ratings
 from judged.people.rating.merging import merge_ratings
 from judged.people.rating.records import Ratings, Scale
 from judged.people.rating.storage import read_key
 from judged.people.rating.summary import RatingSummary, summarise_ratings
 from judged.people.rating.values import read_scale
+from judged.render.blocks import Block, Line
 from judged.store.run_folder import load_run
+from judged.summary.blocks import report_paths
 
 if TYPE_CHECKING:
     import pandas as pd
-    from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +40,9 @@ class RatingsResult(Viewed):
 
         return pd.DataFrame(self.ratings.ratings)
 
-    def view(self) -> "RenderableType":
-        from judged.people.view import ratings_view
-
-        return ratings_view(self.summary, self.folders)
+    def _blocks(self) -> list[Block]:
+        notes = [Line(note, "warn") for note in self.summary.notes]
+        return [*notes, ratings_panel(self.summary), report_paths(*self.folders)]
 
 
 def ratings(

@@ -3,11 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from judged.api.result import Result, RunReference, run_of
+from judged.api.result import Result, RunReference, finish, run_of
 from judged.comparison.folder import is_comparison
-from judged.reports.files import HTML, write_comparison_reports, write_run_reports
+from judged.reports.files import HTML, write_comparison_reports
 from judged.store.run_folder import INFO, runs_inside
-from judged.summary.run import summarise
 
 
 def report(run: RunReference) -> Path:
@@ -31,9 +30,7 @@ def write_reports(run: RunReference) -> list[Path]:
 
 
 def _report_run(run: RunReference) -> Path:
-    summary = summarise(run_of(run))
-    write_run_reports(summary)
-    return summary.run.folder / HTML
+    return finish(run_of(run)).folder / HTML
 
 
 def _report_comparison(folder: Path) -> Path:

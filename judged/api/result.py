@@ -3,14 +3,16 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from judged.api.viewed import Viewed
 from judged.pipeline.options import check_reference
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run, RunInfo
+from judged.render.blocks import Block, Line
 from judged.store.run_folder import load_run
 from judged.summary import frames
+from judged.summary.blocks import report_paths, run_blocks
 from judged.summary.document import run_document
 from judged.summary.run import Summary, summarise
 from judged.tables.spreadsheet import write_csv
@@ -67,12 +69,10 @@ class Result(Viewed):
         names = [each.run.info.title for each in (*self.others, self) if each.summary.exit_code == code]
         if not (self.others and names and code in causes):
             return None
-        rule = (
-            ""
-            if self.summary.exit_code == code
-            else f" Every variant counts, not only {self.run.info.title}."
-        )
-        return f"Exit {code} comes from {causes[code]} in {listing(names)}.{rule}"
+        reason = f"Exit {code} comes from {causes[code]} in {listing(names)}."
+        if self.summary.exit_code == code:
+            return reason
+        return f"{reason} Every variant counts, not only {self.run.info.title}."
 
     def to_dict(self) -> dict[str, Any]:
         """The document that --json prints."""
@@ -116,14 +116,17 @@ class Result(Viewed):
     def __fspath__(self) -> str:
         return str(self.folder)
 
+    def _blocks(self) -> list[Block]:
+        why = Line(f"stopped: {self.stopped}" if self.stopped else "", "warn", "notice")
+        return [why, *run_blocks(self.summary, {}), report_paths(self.folder)]
+
     def view(self) -> "RenderableType":
-        """The summary as the terminal shows it."""
+        """With the other variants and the comparison."""
         from rich.console import Group
 
         from judged.render.console import plain
-        from judged.summary.terminal import run_view
 
-        parts = [*(other.view() for other in self.others), run_view(self.summary, self.stopped)]
+        parts = [*(other.view() for other in self.others), super().view()]
         parts += [self.comparison.view()] if self.comparison else []
         parts += [plain(self.against_baseline.sentence, "bold")] if self.against_baseline else []
         parts += [plain(note, "bold") for note in (*self.notes, self.exit_reason) if note]
@@ -135,9 +138,7 @@ class Result(Viewed):
         if rows == "repeats":
             return frames.REPEAT_COLUMNS, list(frames.repeat_rows(self.summary))
         if rows != "cases":
-            raise InputError(
-                f"there are no rows of '{rows}': {suggest(rows, ['cases', 'claims', 'repeats'])}"
-            )
+            raise InputError(f"there are no rows of '{rows}': {suggest(rows, get_args(Rows))}")
         records = list(frames.case_rows(self.summary))
         return list({name: None for record in records for name in record}), records
 

@@ -1,9 +1,12 @@
 """How results show themselves."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from judged.render.blocks import Block
 
 if TYPE_CHECKING:
+    import pandas as pd
     from rich.console import RenderableType
 
 
@@ -11,7 +14,13 @@ class Viewed(ABC):
     """A result that shows in a console or a notebook as it does on the terminal."""
 
     @abstractmethod
-    def view(self) -> "RenderableType": ...
+    def _blocks(self) -> list[Block]: ...
+
+    def view(self) -> "RenderableType":
+        """As the terminal shows it."""
+        from judged.render.terminal import draw
+
+        return draw(self._blocks())
 
     def __repr__(self) -> str:
         from judged.render.console import as_text
@@ -22,3 +31,11 @@ class Viewed(ABC):
         from judged.render.console import as_html
 
         return as_html(self.view())
+
+
+def frame_of(rows: list[dict[str, Any]]) -> "pd.DataFrame":
+    """With <NA> for a missing number, never NaN."""
+    import pandas as pd
+
+    frame = pd.DataFrame(rows)
+    return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Float64"))

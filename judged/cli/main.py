@@ -40,8 +40,10 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
     result_action="return_value",
 )
+_MODULES = dict.fromkeys(["ask", "scan", "sandbox"], "documents")
+_MODULES |= dict.fromkeys(["rate", "ratings", "calibrate"], "people")
 for _order, (_verb, _help) in enumerate(VERBS.items()):
-    app.command(f"judged.cli.{_verb}:{_verb}", name=_verb, help=_help, sort_key=_order)
+    app.command(f"judged.cli.{_MODULES.get(_verb, 'runs')}:{_verb}", name=_verb, help=_help, sort_key=_order)
 
 
 def main() -> NoReturn:

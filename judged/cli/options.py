@@ -7,9 +7,9 @@ from typing import Annotated, Any, get_args
 from cyclopts import Parameter
 
 from judged.api.arguments import Function, with_keywords
-from judged.cli.pairs import pairs
 from judged.config.yaml_file import read_value
 from judged.pipeline.options import Options
+from judged.records.errors import InputError
 
 
 def has_flags(model: type[Options]) -> Callable[[Function], Function]:
@@ -27,6 +27,13 @@ def as_options(model: type[Options], flags: Mapping[str, Any]) -> dict[str, Any]
             read = str if get_args(field.annotation)[1] is str else read_value
             options[name] = {key: read(text) for key, text in pairs(model.flags()[name][0], value).items()}
     return options
+
+
+def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
+    for pair in given or ():
+        if "=" not in pair:
+            raise InputError(f"{flag} {pair}: write it as NAME=VALUE")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in given or ())}
 
 
 def _parameters(model: type[Options]) -> Iterator[inspect.Parameter]:

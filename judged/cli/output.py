@@ -6,12 +6,16 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
+
+from cyclopts import Parameter
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from judged.pipeline.workers import Progress
+
+Json = Annotated[bool, Parameter(help="Print one JSON document and nothing else.")]
 
 _kept: list[TextIO] = []
 

@@ -99,8 +99,8 @@ def notes(
         yield "A and B are the same run."
     if gates.still_failing:
         yield f"Both runs fail {count(len(gates.still_failing))}."
-    if a.info.gated != b.info.gated:
-        yield f"Only {(a if a.info.gated else b).name} defines gates, so the runs were not checked alike."
+    if b.info.gated and not a.info.gated:
+        yield f"Only {b.name} defines gates, so the runs were not checked alike."
     if unscored:
         yield f"Neither run has a score for {listing(unscored)}. Their own summaries say why."
     clusters = len({pairing.clusters[first.case.id] for first, _ in pairing.pairs})

@@ -128,16 +128,11 @@ def _scores(comparison: Comparison, place: int) -> Panel:
     widest = max(1.5 * margin, 0.01, *(abs(end) for metric in metrics for end in (metric.low, metric.high)))
     reach = ceil(round(widest * 20, 6)) / 20
     plot = Column(Chart("difference_axis", (reach,)))
-    columns: list[str | Column] = [
-        "Metric",
-        *numbers("A → B", whole=True),
-        plot,
-        *numbers("B − A", whole=True),
-        "Outcome",
-    ]
+    means, gap = numbers("A → B", "B − A", whole=True)
+    rows = [_difference(metric, margin, reach) for metric in metrics]
     sentences = [(", ".join(names), said) for said, names in figures.explanations(metrics).items()]
     blocks: list[Block] = [
-        Table(columns, [_difference(metric, margin, reach) for metric in metrics], "differences"),
+        Table(["Metric", means, plot, gap, "Outcome"], rows, "differences"),
         Chart("margin_legend", (margin,)),
         Facts(sentences, "explanations"),
     ]

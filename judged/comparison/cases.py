@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -76,21 +76,16 @@ def _change(a: CaseResult, b: CaseResult) -> Change | None:
 
 
 def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
-    broke, broke_guard, fixed, turned_flaky = (
-        tuple(pair for pair in pairs if pair.change == change)
-        for change in ("broke", "broke_guard", "fixed", "turned_flaky")
-    )
+    changed = {kind: tuple(pair for pair in pairs if pair.change == kind) for kind in get_args(Change)}
+    regressed = changed["broke"] or changed["broke_guard"]
     a = np.array([pair.a.verdict == "PASS" for pair in pairs], dtype=float)
     b = np.array([pair.b.verdict == "PASS" for pair in pairs], dtype=float)
     sample = Differences.of(b - a, [pair.cluster for pair in pairs])
     low, high = sample.bounds()
     return GateComparison(
         # Even without gates a case can break: its target crashed or its answer is empty.
-        outcome="regressed" if broke or broke_guard else "held" if gated else "none_defined",
-        broke=broke,
-        broke_guard=broke_guard,
-        fixed=fixed,
-        turned_flaky=turned_flaky,
+        outcome="regressed" if regressed else "held" if gated else "none_defined",
+        **changed,
         still_failing=tuple(pair.id for pair in pairs if not (pair.a.passed or pair.b.passed)),
         first_attempt=PassRates(
             a=float(a.mean()),

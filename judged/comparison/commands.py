@@ -38,11 +38,8 @@ def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], options: CompareOpti
         # Answers that went to another server are not sent to OpenAI on this advice.
         keep_a = a.info.endpoints if names_a == names_b else names_a
         stale, metrics = ([b], list(a.info.metrics)) if keep_a else ([a], list(b.info.metrics))
-    names, endpoints, specs = (
-        names_a or names_b,
-        b.info.endpoints | a.info.endpoints,
-        b.info.specs | a.info.specs,
-    )
+    names = names_a or names_b
+    endpoints, specs = b.info.endpoints | a.info.endpoints, b.info.specs | a.info.specs
     address = next((endpoints[name] for name in names if name in endpoints), None)
     judging = RejudgeOptions(judge=[specs.get(name, name) for name in names], base_url=address)
     folders = {side.name: side.folder for side in (a, b)}

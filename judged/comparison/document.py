@@ -5,7 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from judged.comparison.records import Candidate, CasePair, Comparison, MetricComparison, Side
+from pydantic_core import to_jsonable_python
+
+from judged.comparison.records import Candidate, CasePair, Comparison, Side
 from judged.records.verdicts import CaseResult
 
 FORMAT = 1
@@ -79,8 +81,8 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
             "changes": [_change(pair) for pairs in gates.changed.values() for pair in pairs],
         },
         "rechecks": {pair.id: pair.stability for pair in gates.broke if pair.stability},
-        "metrics": {metric.name: _metric(metric) for metric in candidate.metrics},
-        "answer_rate": _metric(candidate.answer_rate) if candidate.answer_rate else None,
+        "metrics": {metric.name: to_jsonable_python(metric) for metric in candidate.metrics},
+        "answer_rate": to_jsonable_python(candidate.answer_rate),
         "not_compared": list(candidate.not_compared),
         "paired": len(candidate.pairs),
         "added": list(candidate.added),
@@ -88,7 +90,7 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
         "edited": list(candidate.edited),
         "resources": {resource.name: asdict(resource) for resource in candidate.resources},
         "tags": {tag.tag: asdict(tag) for tag in candidate.tags},
-        "pairwise": asdict(candidate.pairwise) if candidate.pairwise else None,
+        "pairwise": to_jsonable_python(candidate.pairwise),
         "against_baseline": candidate.against_baseline.to_dict() if candidate.against_baseline else None,
         "notes": list(candidate.notes),
     }
@@ -103,10 +105,6 @@ def _side(side: Side, folder: Path) -> dict[str, Any]:
         "git_commit": side.info.git_commit,
         "without_verdict": list(side.without_verdict),
     }
-
-
-def _metric(metric: MetricComparison) -> dict[str, Any]:
-    return asdict(metric) | {"dropouts": [asdict(dropout) for dropout in metric.dropouts]}
 
 
 def _change(pair: CasePair) -> dict[str, Any]:

@@ -46,6 +46,10 @@ class Stored:
     require_no_worse: bool
     command: str
 
+    @property
+    def sides(self) -> list[StoredSide]:
+        return [self.baseline, *(each.candidate for each in self.candidates)]
+
 
 def is_comparison(folder: Path) -> bool:
     return (folder / DOCUMENT).is_file()

@@ -62,9 +62,8 @@ async def pairwise_asker(options: CompareOptions) -> AsyncIterator[Asker | None]
 def load_comparison(folder: Path) -> Comparison:
     """A stored comparison, worked out again from its runs and its stored replies. Nobody is called."""
     stored, preferences = comparison_folder.read_folder(folder)
-    sides = [stored.baseline, *(each.candidate for each in stored.candidates)]
-    runs = [load_run(folder / side.folder) for side in sides]
-    for side, run in zip(sides, runs, strict=True):
+    runs = [load_run(folder / side.folder) for side in stored.sides]
+    for side, run in zip(stored.sides, runs, strict=True):
         if run.info.id != side.run:
             raise InputError(f"{run.folder} no longer holds the run that {folder} compared: compare again")
     with comparison_folder.reading(folder):

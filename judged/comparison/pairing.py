@@ -74,11 +74,9 @@ def first_edit(a: Case, b: Case) -> tuple[str, object, object] | None:
     # A table without ids is paired by its questions, so those are known to agree.
     spelling = normalise if a.numbered or b.numbered else fold_forms
     if a.turns != b.turns and list(map(spelling, a.turns)) != list(map(spelling, b.turns)):
-        return (
-            ("question", a.question, b.question)
-            if len(a.turns + b.turns) == 2
-            else ("turns", a.turns, b.turns)
-        )
+        if len(a.turns) == len(b.turns) == 1:
+            return "question", a.question, b.question
+        return "turns", a.turns, b.turns
     fields = zip(_EXPECTATIONS, _expectations(a), _expectations(b), strict=True)
     return next((field for field in fields if field[1] != field[2]), None)
 

@@ -233,9 +233,13 @@ class Comparison:
     exit_code: int
 
     @property
+    def sides(self) -> list[Side]:
+        """The baseline first."""
+        return [self.baseline, *(candidate.side for candidate in self.candidates)]
+
+    @property
     def names(self) -> list[str]:
-        """Of every run, the baseline first."""
-        return [self.baseline.name, *(candidate.side.name for candidate in self.candidates)]
+        return [side.name for side in self.sides]
 
     @property
     def deciding(self) -> Candidate:

@@ -9,7 +9,6 @@ from judged.render.pages import render_page, with_lines
 from judged.reports.page_cases import CaseLines, brief, excerpt_length, failed_gates
 from judged.summary import blocks, distribution, figures
 from judged.summary.case_scores import CaseScore
-from judged.summary.names import metric_labels
 from judged.summary.run import Summary
 from judged.summary.tones import TONES, gates_tone
 from judged.text.wording import cut
@@ -50,7 +49,7 @@ def run_page(
     data = {
         "rows": full.add_rows([row(at) for at in order]),
         "pending": summary.pending,
-        "metrics": metric_labels(summary),
+        "metrics": [label for label, _ in summary.labelled],
         "judged": len(summary.metrics),
         "gated": summary.run.info.gated,
         "tones": TONES,

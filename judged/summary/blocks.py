@@ -1,6 +1,7 @@
 """A run's view. A panel that `run_panels` lists shows on the terminal, in Markdown and on the page."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from judged.records.scores import STATES, JudgeIdentity
 from judged.records.verdicts import CaseResult
@@ -21,7 +22,6 @@ from judged.render.blocks import (
     remarks,
 )
 from judged.summary import figures
-from judged.summary.names import metric_labels, run_name
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
 from judged.text.wording import count, cut
@@ -37,7 +37,7 @@ def run_blocks(summary: Summary, accuracies: Accuracies) -> list[Block]:
     info = summary.run.info
     return [
         *warnings(summary),
-        Headline(f"{run_name(info)}: {summary.headline}", gates_tone(summary)),
+        Headline(f"{summary.name}: {summary.headline}", gates_tone(summary)),
         Line((f"{count(len(info.case_ids))}, target ", Span(info.target, "name")), style="muted"),
         *run_panels(summary, accuracies),
     ]
@@ -59,6 +59,10 @@ def warnings(summary: Summary) -> Iterator[Line]:
     if summary.judging_incomplete:
         rest = ": the verdicts stand, and the same command with --resume scores what is missing."
         yield Line((Span("judging incomplete", "strong"), rest), "warn", "notice")
+
+
+def report_paths(*folders: Path) -> Facts:
+    return Facts([("Report", str(folder / "report.html")) for folder in folders])
 
 
 def case_name(id: str, **filters: object) -> Span:
@@ -114,7 +118,6 @@ def _broken(result: CaseResult) -> Entry:
 
 
 def _scores(summary: Summary) -> Panel:
-    metrics = list(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
     rows = [
         [
             label,
@@ -122,12 +125,12 @@ def _scores(summary: Summary) -> Panel:
             *(f"{cases:,}" for cases in metric.counts.values()),
             figures.percent(metric.answer_rate.value) if metric.answer_rate else "",
         ]
-        for label, metric in metrics
+        for label, metric in summary.labelled
     ]
     counted = numbers(*(name.capitalize() for name in (*STATES, "answered")), whole=True)
     lines = [
         Line(f"{label}: {line.words}", line.tone, line.style)
-        for label, metric in metrics
+        for label, metric in summary.labelled
         for line in unscored(metric)
     ]
     blocks: list[Block] = [
@@ -189,7 +192,7 @@ def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> It
 def _variance(summary: Summary) -> Panel:
     rows = [
         (label, figures.split(metric.noise.split, judge.deterministic))
-        for label, metric in zip(metric_labels(summary), summary.metrics, strict=False)
+        for label, metric in summary.labelled
         if (judge := metric.judge) and metric.noise and metric.mean
         if not judge.deterministic or summary.run.info.trials > 1
     ]

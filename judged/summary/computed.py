@@ -94,9 +94,8 @@ def _answered(result: CaseResult, scores: list[CaseScore]) -> float | Unscored:
             states = [{repeat.state for repeat in trial} for trial in score.trials]
             if all("scored" in trial or "abstained" in trial for trial in states):
                 return sum("scored" in trial for trial in states) / len(trials)
-    return sum(_answers(result.case, reply, refuses(reply)) is True for reply in _replies(result)) / len(
-        trials
-    )
+    answered = [_answers(result.case, reply, refuses(reply)) is True for reply in _replies(result)]
+    return sum(answered) / len(trials)
 
 
 def _applicable(run: Run) -> list[str]:

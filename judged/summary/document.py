@@ -1,5 +1,6 @@
 """A run as the one JSON document of --json."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -7,15 +8,6 @@ from judged.records.scores import Claim, Scored
 from judged.records.verdicts import CaseResult, Failure
 from judged.summary.case_scores import CaseScore
 from judged.summary.run import MetricSummary, Summary
-
-_NO_JUDGE: dict[str, Any] = {
-    "state": "skipped",
-    "value": None,
-    "risk": None,
-    "repeats": [],
-    "claims": [],
-    "reason": "no judge",
-}
 
 
 def run_document(summary: Summary) -> dict[str, Any]:
@@ -25,7 +17,8 @@ def run_document(summary: Summary) -> dict[str, Any]:
         {metric.metric: metric for metric in reversed(summary.metrics + summary.computed)}.values()
     )[::-1]
     panel = summary.metrics if len(info.judges) > 1 else ()
-    unjudged = {} if info.judges else dict.fromkeys(("faithfulness", "relevancy"), _NO_JUDGE)
+    no_judge = _score(CaseScore("skipped", reason="no judge"))
+    unjudged = {} if info.judges else dict.fromkeys(("faithfulness", "relevancy"), no_judge)
     return {
         "id": info.id,
         "folder": str(summary.run.folder),
@@ -74,10 +67,7 @@ def _metric(metric: MetricSummary) -> dict[str, Any]:
 
 
 def _case(
-    result: CaseResult,
-    leading: list[MetricSummary],
-    panel: tuple[MetricSummary, ...],
-    unjudged: dict[str, Any],
+    result: CaseResult, leading: list[MetricSummary], panel: Sequence[MetricSummary], unjudged: dict[str, Any]
 ) -> dict[str, Any]:
     case, trials = result.case, result.trials
     document = {
@@ -95,7 +85,7 @@ def _case(
         "attempts": len(result.attempts),
         "trials": len(trials),
         "trials_passed": sum(trial.passed for trial in trials),
-        "scores": unjudged | {m.metric: _score(m.scores[case.id]) for m in leading if case.id in m.scores},
+        "scores": unjudged | {m.metric: _score(m.scores[case.id]) for m in leading},
     }
     if panel:
         judges: dict[str, dict[str, Any]] = {}

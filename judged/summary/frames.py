@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from judged.records.scores import Scored
-from judged.summary.names import metric_labels
 from judged.summary.run import Summary
 
 Row = dict[str, Any]
@@ -14,7 +13,7 @@ REPEAT_COLUMNS = ["case", "trial", "judge", "metric", "repeat", "state", "value"
 
 def case_rows(summary: Summary) -> Iterator[Row]:
     """A panel's metrics are named `metric (judge)`, and metadata whose name is taken `metadata.NAME`."""
-    metrics = list(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
+    metrics = summary.labelled
     for result in summary.run.results:
         case = result.case
         row: Row = {
@@ -30,11 +29,10 @@ def case_rows(summary: Summary) -> Iterator[Row]:
             "latency_s": result.attempt.turns[-1].latency_s if result.attempt.turns else None,
         }
         for name, metric in metrics:
-            score = metric.scores.get(case.id)
-            row[name] = score.value if score else None
-            row[f"{name}_state"] = score.state if score else "skipped"
+            score = metric.scores[case.id]
+            row |= {name: score.value, f"{name}_state": score.state}
             if metric.metric == "faithfulness":
-                row[f"{name}_risk"] = score.risk if score else None
+                row[f"{name}_risk"] = score.risk
         yield row | {f"metadata.{key}" if key in row else key: value for key, value in case.metadata.items()}
 
 

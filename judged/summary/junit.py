@@ -3,13 +3,11 @@
 from judged.records.verdicts import CaseResult
 from judged.render.junit import Entry, Group, junit
 from judged.summary import figures
-from judged.summary.names import metric_labels, run_name
 from judged.summary.run import Summary
 
 
 def run_junit(summary: Summary) -> str:
-    info = summary.run.info
-    metrics = dict(zip(metric_labels(summary), summary.metrics + summary.computed, strict=True))
+    info, metrics = summary.run.info, dict(summary.labelled)
     facts = {"judging": "judging incomplete"} if summary.judging_incomplete else {}
     facts |= {"run": info.id, "gates": summary.headline}
     facts |= {label: f"{figures.score(each.mean)}; {figures.counts(each)}" for label, each in metrics.items()}
@@ -22,4 +20,4 @@ def run_junit(summary: Summary) -> str:
         return Entry(result.case.id, properties, result)
 
     pending = [Entry(id, {"verdict": "none"}, None, "left without a verdict") for id in summary.pending]
-    return junit([Group(run_name(info), info.started, facts, [*map(entry, summary.run.results), *pending])])
+    return junit([Group(summary.name, info.started, facts, [*map(entry, summary.run.results), *pending])])

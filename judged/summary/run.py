@@ -77,6 +77,20 @@ class Summary:
     notes: tuple[str, ...]
 
     @property
+    def name(self) -> str:
+        info = self.run.info
+        return info.suite if info.title == info.suite else f"{info.suite} ({info.title})"
+
+    @property
+    def labelled(self) -> list[tuple[str, MetricSummary]]:
+        """The judged metrics, then the computed ones. In a panel each label names its judge."""
+        panel = len(self.run.info.judges) > 1
+        return [
+            (f"{each.metric} ({each.judge.name})" if panel and each.judge else each.metric, each)
+            for each in self.metrics + self.computed
+        ]
+
+    @property
     def exit_code(self) -> int:
         if self.failed:
             return 1
@@ -88,9 +102,8 @@ class Summary:
     def headline(self) -> str:
         total = len(self.run.info.case_ids)
         if self.failed:
-            return f"{self.failed:,} of {count(total)} failed" + (
-                "" if self.run.info.gated else "; no gates defined"
-            )
+            failed = f"{self.failed:,} of {count(total)} failed"
+            return failed if self.run.info.gated else f"{failed}; no gates defined"
         if self.pending:
             return f"no failure so far, but no verdict for {len(self.pending):,} of {count(total)}"
         if not self.run.info.gated:
@@ -112,9 +125,8 @@ def summarise(run: Run) -> Summary:
     unjudged = computed_scores(run, judged=judged)
     computed = tuple(_metric(metric, None, scores, results) for metric, scores in unjudged.items())
     if metrics:
-        answered = _metric(
-            ANSWER_RATE, None, unjudged.get(ANSWER_RATE) or answer_shares(run, judged), results
-        )
+        shares = unjudged.get(ANSWER_RATE) or answer_shares(run, judged)
+        answered = _metric(ANSWER_RATE, None, shares, results)
         metrics = tuple(replace(metric, answer_rate=answered.mean) for metric in metrics)
     judge_usage: dict[str, Usage] = {}
     for record in run.scores:
@@ -183,9 +195,7 @@ def _riskiest(metrics: Sequence[MetricSummary]) -> tuple[tuple[str, Claim], ...]
         for claim in score.claims
         if claim.failed
     ]
-    return tuple(
-        (case, claim) for _, case, claim in heapq.nlargest(RISKIEST, failed, key=lambda each: each[0])
-    )
+    return tuple(each[1:] for each in heapq.nlargest(RISKIEST, failed, key=lambda each: each[0]))
 
 
 def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary]) -> list[Condition]:

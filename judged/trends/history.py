@@ -66,17 +66,13 @@ def suite_histories(suite: str | None, limit: int) -> list[SuiteHistory]:
     if limit < 1:
         raise InputError(f"--limit is a number of runs, 1 or more, not {limit}")
     runs = list_runs()
-    named = [(_name(folder, info), folder, info) for folder, info in runs]
-    chosen = [
-        (name, folder)
-        for name, folder, info in named
-        if suite is None or suite == name or _is_of(info, suite)
-    ]
-    if suite is not None and not chosen:
-        raise InputError(f"no run is of the suite '{suite}': {suggest(suite, {i.suite for _, i in runs})}")
     folders: dict[str, list[Path]] = {}
-    for name, folder in chosen:
-        folders[name] = [*folders.pop(name, []), folder]
+    for folder, info in runs:
+        name = _name(folder, info)
+        if suite is None or suite == name or _is_of(info, suite):
+            folders[name] = [*folders.pop(name, []), folder]
+    if suite is not None and not folders:
+        raise InputError(f"no run is of the suite '{suite}': {suggest(suite, {i.suite for _, i in runs})}")
     return [_history(name, found[-limit:], len(found[:-limit])) for name, found in folders.items()]
 
 
@@ -87,9 +83,8 @@ def _name(folder: Path, info: RunInfo) -> str:
 
 
 def _is_of(info: RunInfo, suite: str) -> bool:
-    if info.suite == suite or info.suite_path is None:
-        return info.suite == suite
-    return Path(info.suite_path).resolve() in (Path(suite).resolve(), (Path(suite) / "suite.yaml").resolve())
+    paths = Path(suite).resolve(), (Path(suite) / "suite.yaml").resolve()
+    return info.suite == suite or (info.suite_path is not None and Path(info.suite_path).resolve() in paths)
 
 
 def _history(suite: str, folders: Sequence[Path], earlier: int) -> SuiteHistory:

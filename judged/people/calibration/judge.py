@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from judged.people.calibration.correction import Point, correct
@@ -61,13 +61,8 @@ def calibrate_judge(
     tunable = min(sum(truth), len(truth) - sum(truth)) >= classification.FOLDS and not subject.against
     bins = _reliability(rated)
     return JudgeCalibration(
-        run=subject.run,
-        against=subject.against,
-        judge=subject.judge,
-        metric=subject.metric,
+        **asdict(subject),
         labels=labels.name,
-        score=subject.score,
-        run_mean=subject.run_mean,
         n=len(rated),
         yes=sum(truth),
         no=len(truth) - sum(truth),

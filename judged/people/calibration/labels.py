@@ -180,10 +180,8 @@ def _of_page(
         sides = tuple(sorted(cases))
         unit = tuple(cases[side] for side in sides)
         if sides not in found:
-            yes_no = page.scale == (1, 2)
-            found[sides] = Labels(
-                criterion, metric, yes_no, drawn=drawn[sides], left_out={*left_out[sides[0]]}
-            )
+            yes_no, unseen = page.scale == (1, 2), {*left_out[sides[0]]}
+            found[sides] = Labels(criterion, metric, yes_no, drawn=drawn[sides], left_out=unseen)
         if position < reached:
             drawn[sides].add(unit)
         for rating in ratings:

@@ -43,9 +43,7 @@ def calibrate_and_store(
 
 def _pages(runs: Sequence[Run]) -> dict[str, Ratings]:
     folders = [folder for run in runs for folder in storage.lineage(run).values()]
-    if pages := {
-        page.key.page: page for each in folders for page in storage.stored_ratings(each) if page.key
-    }:
+    if pages := {name: page for each in folders for name, page in storage.stored_ratings(each).items()}:
         return pages
     run = runs[0]
     columns = ", ".join(list({name: None for each in run.results for name in each.case.metadata})[:30])

@@ -1,12 +1,29 @@
-"""The view of people's ratings."""
+"""The views of a rating page, and of people's ratings."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
+from judged.people.rating.records import Key
 from judged.people.rating.summary import Criterion, Pair, RaterAgreement, RatingSummary
-from judged.render.blocks import Line, Panel, Table, numbers
+from judged.render.blocks import Block, Facts, Headline, Line, Panel, Table, numbers
 from judged.summary import figures
-from judged.text.wording import count
+from judged.text.wording import count, listing
 
 LISTED = 15
 """The most pairs of systems outside a page."""
+
+
+def page_blocks(key: Key, page: Path, key_file: Path, notes: Sequence[str]) -> list[Block]:
+    asked = count(len(key.items), "pair" if key.mode == "pairs" else "answer")
+    task = "choose between" if key.mode == "pairs" else f"rate from 1 to {key.points}"
+    facts = [
+        ("Systems", listing([system.name for system in key.systems])),
+        ("Page", f"{page} (send raters this file alone)"),
+        ("Key", f"{key_file} (keep it from them)"),
+        *(("Note", note) for note in notes),
+        ("Next", "judged ratings FILE ... with the files that they save"),
+    ]
+    return [Headline(f"{asked} to {task}, for {listing(key.criteria)}"), Facts(facts)]
 
 
 def ratings_panel(summary: RatingSummary) -> Panel:
@@ -52,11 +69,8 @@ def _systems(summary: RatingSummary, criterion: Criterion) -> Table:
 def _pairs(criterion: Criterion) -> Table:
     def row(pair: Pair) -> list[str]:
         cells = [pair.a, pair.b, *(f"{n:,}" for n in (pair.wins, pair.ties, pair.losses))]
-        cells += [
-            figures.rate(pair.win_rate),
-            *([figures.signed(pair.difference)] if pair.difference else []),
-        ]
-        return [*cells, _p(pair.p_adjusted)]
+        difference = [figures.signed(pair.difference)] if pair.difference else []
+        return [*cells, figures.rate(pair.win_rate), *difference, _p(pair.p_adjusted)]
 
     heads = ["Wins", "Ties", "Losses", "Win rate"]
     heads += ["Difference"] if any(pair.difference for pair in criterion.pairs) else []

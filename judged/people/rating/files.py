@@ -206,11 +206,7 @@ def _distinct(placed: Iterator[tuple[str, Rating]]) -> _Ratings:
     return ratings
 
 
-def _repeats(
-    file: _File,
-    ratings: _Ratings,
-    kept: Sequence[tuple[_File, _Ratings]],
-) -> str | None:
+def _repeats(file: _File, ratings: _Ratings, kept: Sequence[tuple[_File, _Ratings]]) -> str | None:
     """A note, when a file that is already counted holds all of this one."""
     for other, counted in kept:
         if file.name == other.name and ratings == counted:

@@ -7,7 +7,7 @@ from pathlib import Path
 from judged.people.calibration.records import Calibration
 from judged.people.rating import storage
 from judged.people.rating.files import folded_name
-from judged.people.rating.records import Key, Rating, Ratings
+from judged.people.rating.records import Rating, Ratings
 from judged.text.wording import listing
 
 
@@ -15,19 +15,14 @@ def merge_ratings(read: Ratings) -> tuple[Ratings, list[Path], list[str]]:
     """All the ratings of the page, the folders that now hold them, and notes. A table's are not stored."""
     if not read.key:
         return read, [], []
-    folders, notes = _folders(read.key)
-    whole, said = _store(read, read.key.page, folders)
-    return whole, folders, notes + said
-
-
-def _folders(key: Key) -> tuple[list[Path], list[str]]:
     folders, notes = [], []
-    for system in key.systems:
+    for system in read.key.systems:
         if folder := system.run and storage.folder_of(system):
             folders.append(folder)
         elif system.run:
             notes.append(f"The run {system.run} is no longer at {system.folder}: nothing is stored with it.")
-    return folders, notes
+    whole, said = _store(read, read.key.page, folders)
+    return whole, folders, notes + said
 
 
 def _store(read: Ratings, page: str, folders: Sequence[Path]) -> tuple[Ratings, list[str]]:

@@ -80,8 +80,10 @@ def ratings_file(folder: Path, page: str) -> Path:
     return folder / RATINGS / f"{page}.json"
 
 
-def stored_ratings(folder: Path) -> list[Ratings]:
-    return [read_record(path, Ratings) for path in sorted((folder / RATINGS).glob("page-*.json"))]
+def stored_ratings(folder: Path) -> dict[str, Ratings]:
+    """By page."""
+    pages = [read_record(path, Ratings) for path in sorted((folder / RATINGS).glob("page-*.json"))]
+    return {page.key.page: page for page in pages if page.key}
 
 
 def write_record(path: Path, record: object) -> None:

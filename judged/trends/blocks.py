@@ -1,11 +1,8 @@
-"""Suites' runs over time."""
+"""The view of suites' runs over time."""
 
 from collections.abc import Sequence
 
-from rich.console import RenderableType
-
 from judged.render.blocks import Block, Column, Line, Panel, Span, Table, Tone, Words
-from judged.render.terminal import draw
 from judged.summary import figures
 from judged.trends.history import PastRun, PastScore, SuiteHistory
 
@@ -13,8 +10,8 @@ LISTED = 10
 """The most flaky cases that are spelled out."""
 
 
-def history_view(suites: Sequence[SuiteHistory]) -> RenderableType:
-    return draw([*map(_suite, suites)] or [Line("There is no run yet: make one with `judged run SUITE`.")])
+def history_blocks(suites: Sequence[SuiteHistory]) -> list[Block]:
+    return [*map(_suite, suites)] or [Line("There is no run yet: make one with `judged run SUITE`.")]
 
 
 def _suite(suite: SuiteHistory) -> Panel:
