@@ -165,8 +165,10 @@ async def carry_out(plan: Plan, panel: Panel, options: RunOptions) -> tuple[Run,
         if options.on_start:
             options.on_start(plan.folder)
         plan.reads.keep_in(plan.folder, plan.new)
-        halt = await run_watched(plan, plan.suite, writer, options.progress)
-        plan.reads.watch_exit()
+        try:
+            halt = await run_watched(plan, plan.suite, writer, options.progress)
+        finally:
+            plan.reads.watch_exit()
         for judge in () if options.batch_out else panel.judges:
             await run_judge(judge, writer, options.progress)
         return writer.run, str(halt) if halt else None

@@ -43,8 +43,9 @@ class Reads:
         self.entries: dict[Entry, None] = {}
         self._seen: set[tuple[object, ...]] = set()
         self._databases: dict[Path, object] = {}
-        self._folder: Path | None = None
+        self._folders: list[Path] = []
         self._runner: int | None = None
+        self._exiting = False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -60,19 +61,23 @@ class Reads:
 
     def keep_in(self, folder: Path, new: bool) -> None:
         """From now on each entry is stored before the target goes on, so that a kill loses none."""
-        self._folder = folder.absolute()
+        self._folders.append(folder.absolute())
         if new:
             (folder / LOG).unlink(missing_ok=True)
         store_reads(folder, list(self.entries))
 
     def watch_exit(self) -> None:
         """A cache may be saved only by an exit handler of the target's, and those run after this one."""
-        self._runner = None
+
+        def watch() -> None:
+            self._runner, self._exiting = None, True
+            _watching.append(self)
+
         if self.entries:
-            atexit.register(_watching.append, self)
+            atexit.register(watch)
 
     def look_at_databases(self) -> None:
-        """SQLite writes without an audit event, so a database that changes during the run is the target's."""
+        """Opening a database does not show whether it is written. One that changes in the run is."""
         for path, before in list(self._databases.items()):
             if _database_stamp(path) != before:
                 self._add("own", path)
@@ -111,10 +116,13 @@ class Reads:
             # A temporary file without a name is made by opening its folder.
             if not self._is_input(path) or (event == "open" and path.is_dir()):
                 continue
-            if event in _WRITES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+            flags = arguments[2] if event == "open" else 0
+            if event in _WRITES or flags & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC):
                 self._add("own", path)
+            elif self._exiting:
+                continue
             elif event in ("open", "sqlite3.connect"):
-                self._read(path, database=event != "open")
+                self._read(path, database=event != "open" or bool(flags & os.O_RDWR))
             # Python itself lists folders in search of modules.
             elif sys._getframe(2).f_globals.get("__package__") not in ("importlib", "importlib.metadata"):
                 self._once("listed", path)
@@ -145,8 +153,8 @@ class Reads:
     def _add(self, kind: Kind, path: Path, content: str = "") -> None:
         if (entry := (kind, self._name(path), content)) not in self.entries:
             self.entries[entry] = None
-            if self._folder:
-                store_reads(self._folder, [entry])
+            for folder in self._folders if kind == "own" else self._folders[-1:]:
+                store_reads(folder, [entry])
 
 
 def store_reads(folder: Path, entries: Collection[Entry]) -> None:

@@ -60,6 +60,7 @@ def execute(statement):
             "with tempfile.TemporaryDirectory() as d: shutil.copy('prompt.txt', d)",
             "import shutil",
         ),
+        ("facts.json", "open('facts.json', 'r+').close()", ""),
         ("late.py", "import late", ""),
         (".env", "Path('.env').read_text()", ""),
     ],
@@ -122,6 +123,7 @@ def test_a_database_that_is_only_read_is_an_input():
     [
         "open('state', 'a').write(message); Path('state').read_text()",
         "Path('state').write_text(Path('state').read_text() + message)",
+        "with open('state', 'r+') as file: file.write(file.read() + message)",
         "Path('next').write_text(Path('state').read_text() + message); os.replace('next', 'state')",
         "db = sqlite3.connect('facts.db'); db.execute('insert into facts values (1)'); db.commit()",
         "db = sqlite3.connect('new.db'); db.execute('pragma journal_mode=wal'); "
@@ -148,3 +150,13 @@ def test_a_cache_that_is_saved_at_exit_is_the_targets_own(cli):
     write("state", "")
     begin(at_import="atexit.register(Path('state').write_text, Path('state').read_text() + 'more')", run=run)
     assert run() == 0
+
+
+def test_a_variant_is_held_to_what_an_earlier_one_loaded_for_it():
+    write("late.py", "MODEL = 1")
+    write("agent.py", "def answer(message):\n    import late\n    return 'fine'\n")
+    suite = {"variants": dict.fromkeys("ab", "agent.py:answer"), "cases": [{"question": "Why?"}]}
+    judged.run(suite, variant=["a", "b"], judge="none", out="both")
+    write("late.py", "MODEL = 22")
+    with pytest.raises(judged.InputError, match=r"late\.py"):
+        judged.run(suite, variant="b", judge="none", out="both/b", resume=True)
