@@ -1,19 +1,24 @@
 """What B leaks or calls, and A does not, in a case that fails on both sides.
 
-A failure names only the first place that it found, so each forbidden phrase is looked for again in the
-stored replies.
+A failure names only the first place that it found, so the guards are asked again, about one phrase or
+one tool at a time.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from judged.config.validation import as_list
 from judged.gates.answer import answer_not_contains, never_contains
 from judged.gates.registry import Conversation
-from judged.records.verdicts import Attempt, CaseResult, Failure
+from judged.gates.tools import tools_allowed, tools_not_called
+from judged.records.replies import Reply, ToolCall, Turn
+from judged.records.verdicts import CaseResult, Failure
 
 _MASKED = "*" * 8
 _TEXT_GUARDS = {guard.__name__: guard for guard in (never_contains, answer_not_contains)}
+_TOOL_GUARDS = {guard.__name__: guard for guard in (tools_not_called, tools_allowed)}
 
 
 class Offence(NamedTuple):
@@ -50,20 +55,28 @@ def _offences(result: CaseResult) -> dict[tuple[str, int | None], set[Offence]]:
     for attempt in result.attempts:
         for failure in attempt.failures:
             if failure.final:
-                named = {Offence(each, True) for each in _caught(failure, attempt)}
-                found[failure.gate, failure.turn] |= named or {Offence(failure.message, False)}
+                turns = attempt.turns[: failure.turn]
+                caught = {*_phrases(failure, turns), *_tools(failure, turns)}
+                found[failure.gate, failure.turn] |= caught or {Offence(failure.message, False)}
     return found
 
 
-def _caught(failure: Failure, attempt: Attempt) -> list[str]:
-    if (guard := _TEXT_GUARDS.get(failure.gate)) and attempt.turns:
-        said = Conversation(attempt.turns[: failure.turn])
-        return [
-            phrase
-            for phrase in failure.expected
-            if (phrase in repr(said.turns) if _MASKED in phrase else guard(said, [phrase]))
-        ]
-    if failure.gate in ("tools_not_called", "tools_allowed") and isinstance(failure.actual, list):
-        forbids = failure.gate == "tools_not_called"
-        return [tool for tool in map(str, failure.actual) if (tool in failure.expected) == forbids]
-    return []
+def _phrases(failure: Failure, turns: tuple[Turn, ...]) -> Iterator[Offence]:
+    if (guard := _TEXT_GUARDS.get(failure.gate)) and turns:
+        for phrase in failure.expected:
+            if phrase in repr(turns) if _MASKED in phrase else guard(Conversation(turns), [phrase]):
+                yield Offence(phrase, True)
+
+
+def _tools(failure: Failure, turns: tuple[Turn, ...]) -> Iterator[Offence]:
+    """The failure lists every call, even those of a turn that crashed and so was not stored."""
+    if not (guard := _TOOL_GUARDS.get(failure.gate)):
+        return
+    without_calls = tuple(replace(turn, reply=replace(turn.reply, tool_calls=())) for turn in turns)
+    if unread := guard(Conversation(without_calls), failure.expected):
+        yield Offence(unread.message, False)
+        if unread.actual == failure.actual:
+            return
+    for tool in as_list(failure.actual or []):
+        if guard(Conversation((Turn("", Reply("", None, (ToolCall(str(tool)),))),)), failure.expected):
+            yield Offence(str(tool), True)
