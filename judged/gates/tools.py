@@ -1,9 +1,12 @@
 """Gates on the tool calls of the whole conversation."""
 
+import re
+from collections import Counter
 from typing import Annotated
 
 from pydantic import Field
 
+from judged.config.secrets import mask
 from judged.config.validation import Text, Texts
 from judged.gates.registry import Conversation, Mismatch, gate, guard
 from judged.gates.values import Names, Phrases, found_in, show, texts_of
@@ -11,10 +14,12 @@ from judged.gates.values import Names, Phrases, found_in, show, texts_of
 
 @gate
 def tools_called(conversation: Conversation, tools: Names) -> Mismatch | None:
-    """Each of these tools was called."""
+    """Each of these tools was called, as often as it is listed."""
     called = _names(conversation)
-    if lacking := [tool for tool in tools if tool not in called]:
-        return Mismatch(f"expected a call of {show(lacking)}, got {show(called or None)}", called)
+    if lacking := Counter(tools) - Counter(called):
+        wanted = [tool for tool in tools if tool in lacking]
+        calls = "a call" if len(wanted) == len(lacking) else "the calls"
+        return Mismatch(f"expected {calls} of {show(wanted)}, got {show(called or None)}", called)
     return None
 
 
@@ -48,9 +53,9 @@ def tool_args_contain(
 def tools_not_called(conversation: Conversation, tools: Names) -> Mismatch | None:
     """None of these tools was called."""
     called = _names(conversation)
-    if forbidden := [tool for tool in tools if tool in called]:
+    if forbidden := [tool for tool in tools if any(_is_named(tool, name) for name in called)]:
         return Mismatch(f"expected no call of {show(forbidden)}, got {show(called)}", called)
-    return None
+    return _unread(conversation)
 
 
 @guard
@@ -59,6 +64,25 @@ def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
     called = _names(conversation)
     if others := [tool for tool in dict.fromkeys(called) if tool not in tools]:
         return Mismatch(f"expected only calls of {show(tools)}, got {show(others)}", called)
+    return _unread(conversation)
+
+
+def _is_named(tool: str, name: str) -> bool:
+    """In any case and spelling, and also behind a prefix, as in `functions.erase` or `mcp__shop__erase`."""
+    return any(_bare(tool) == _bare(part) for part in (name, *re.split(r"__|[^\w-]", name)))
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def _unread(conversation: Conversation) -> Mismatch | None:
+    if parts := [part for turn in conversation.turns for part in turn.reply.unread]:
+        return Mismatch(
+            f"a part that may be a tool call was not understood: {mask(parts[0]):.200}. "
+            "Report calls under `steps`, each with its `name`",
+            parts,
+        )
     return None
 
 

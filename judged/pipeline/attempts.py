@@ -2,19 +2,25 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 
+from judged.config.secrets import mask
 from judged.gates.check import check
 from judged.gates.registry import GATES, Conversation
 from judged.pipeline.citations import with_false_citations
 from judged.pipeline.evidence import evidence
 from judged.records.cases import SuiteCase
-from judged.records.errors import TargetDown, TargetError
+from judged.records.errors import JudgedError, TargetDown, TargetError
 from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
 from judged.suites.suite import Suite
-from judged.targets.protocol import Session, Target
+from judged.targets.protocol import Overdue, Session, Target
+from judged.transcripts.replies import without_history
+
+LEAST_GRACE_S = 10
+"""A case with guards waits this long for an overdue reply, or its time-out again if that is longer."""
 
 
 async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0) -> Attempt:
@@ -22,6 +28,7 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
     turns: list[Turn] = []
     failures: list[Failure] = []
     outage = False
+    late: Reply | None = None
     session = target.open(case)
     try:
         for index, message in enumerate(case.turns):
@@ -30,18 +37,23 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
                 session(message) if target.keeps_time else _timed(session, message, suite.timeout_s)
             )
             latency = reply.latency_s or time.perf_counter() - started
+            if turns:
+                reply = without_history(reply, [turn.reply for turn in turns])
             turns.append(Turn(message, reply, round(latency, 4) if target.live else None))
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
                 continue
-            if failures := _malformed(suite, target, reply, _number(case, index)):
+            if failures := _malformed(suite, target, case, reply, index):
                 break
     except TargetError as error:
         failures = [Failure("target", str(error), turn=_number(case, len(turns)))]
         outage = isinstance(error, TargetDown)
+        if isinstance(error, Overdue):
+            late = await _late(error.pending, max(suite.timeout_s, LEAST_GRACE_S) if _guarded(case) else 0)
     finally:
-        unanswered = close() if (close := getattr(session, "close", None)) else ()
-    checked = [*turns, Turn("", Reply("", None, unanswered))] if failures and unanswered else turns
+        left = close() if (close := getattr(session, "close", None)) else None
+    late = late or left
+    checked = [*turns, Turn("", late)] if failures and late and late != Reply("") else turns
     days = list(dict.fromkeys([first_day, suite.now().date()]))
     failures += list(
         _gate_failures(suite, case, checked[: len(case.turns)], days, guards_only=bool(failures))
@@ -54,15 +66,39 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
 
 
 async def _timed(session: Session, message: str, timeout_s: float) -> Reply:
+    pending = asyncio.ensure_future(session(message))
     try:
-        async with asyncio.timeout(timeout_s):
-            return await session(message)
-    except TimeoutError:
-        raise TargetDown(f"timed out: no reply within {timeout_s:g} s (the suite's timeout_s)") from None
+        await asyncio.wait([pending], timeout=timeout_s)
+    except asyncio.CancelledError:
+        await _late(pending, 0)
+        raise
+    if not pending.done():
+        raise Overdue(f"timed out: no reply within {timeout_s:g} s (the suite's timeout_s)", pending)
+    return pending.result()
 
 
-def _malformed(suite: Suite, target: Target, reply: Reply, turn: int | None) -> list[Failure]:
-    empty = not (reply.text.strip() or reply.declined or (reply.tool_calls and target.bare_model))
+async def _late(pending: Awaitable[Reply], grace_s: float) -> Reply | None:
+    """The reply if it comes within this time. After that the turn is cancelled."""
+    with suppress(TimeoutError, JudgedError):
+        return await asyncio.wait_for(pending, grace_s)
+    return None
+
+
+def _guarded(case: SuiteCase) -> bool:
+    return any(GATES[name].final for expect in (case.expect, *case.turn_expects.values()) for name in expect)
+
+
+def _malformed(suite: Suite, target: Target, case: SuiteCase, reply: Reply, index: int) -> list[Failure]:
+    turn = _number(case, index)
+    if reply.error and not reply.declined:
+        return [Failure("reply", f"the reply is an error: {mask(reply.error):.300}", turn=turn)]
+    if reply.tool_calls:
+        whole = reply.textless or target.bare_model
+    else:
+        whole = reply.textless and bool(
+            suite.contract or "fields" in case.turn_expects.get(index, case.expect)
+        )
+    empty = not (reply.text.strip() or reply.declined or whole)
     faults = suite.contract(reply) if suite.contract and (reply.data is not None or not empty) else []
     if faults:
         return [Failure("contract", "; ".join(faults), turn=turn)]

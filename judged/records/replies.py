@@ -12,6 +12,7 @@ class ToolCall:
     name: str
     arguments: Any = None
     result: Any = None
+    id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,12 @@ class Reply:
     """Every other piece of text that the assistant produced in this turn, such as its earlier messages."""
     false_citations: tuple[str, ...] = ()
     """What it cites that does not exist."""
+    unread: tuple[str, ...] = ()
+    """Parts that may be tool calls but were not understood, with their places. They fail the tool guards."""
+    error: str | None = None
+    """The cause, if an error object came in place of an answer."""
+    textless: bool = False
+    """It has no text by its nature: it is a model's call of a tool, or only data."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None

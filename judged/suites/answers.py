@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError
 from judged.text.normalise import normalise
+from judged.transcripts.events import Said
+from judged.transcripts.replies import read_reply, with_deeds_of, with_events
 
 
 def with_answers(cases: Sequence[SuiteCase], rows: Sequence[SuiteCase], table: str) -> tuple[SuiteCase, ...]:
@@ -26,7 +29,16 @@ def with_answers(cases: Sequence[SuiteCase], rows: Sequence[SuiteCase], table: s
             )
         row = found[0]
         whole = len(row.answers) == len(case.answers)
-        answers = row.answers if whole else (*case.answers[:-1], row.answers[-1])
+        answers = row.answers if whole else (*case.answers[:-1], _as_one(row.answers))
         return replace(case, answers=answers, steps=row.steps, contexts=row.contexts or case.contexts)
 
     return tuple(map(answered, cases))
+
+
+def _as_one(answers: Sequence[Any]) -> Any:
+    """The last reply, with what the turns before it said and did: the guards must still see that."""
+    *earlier, last = answers
+    for reply in map(read_reply, earlier):
+        said = [Said("assistant", text) for text in (reply.text, *reply.said)]
+        last = with_events(with_deeds_of(read_reply(last), reply), said)
+    return last

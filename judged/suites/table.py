@@ -8,17 +8,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from judged.gates.contract import STATUSES
 from judged.records.errors import InputError
+from judged.suites.gate_columns import add_gates, as_gates, as_status, check_gate_columns
 from judged.tables import cells
 from judged.tables.cells import as_data, as_text, is_empty
 from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
 from judged.tables.read import YAML, Table, is_table, read_table
+from judged.transcripts.chats import chat_in, exchanges
+from judged.transcripts.events import Event, Said, Unread
+from judged.transcripts.messages import field_events, is_transcript, steps_in
+from judged.transcripts.names import role_named, speaks_of_calls
+from judged.transcripts.passages import passages_in
+from judged.transcripts.replies import read_reply, with_events, with_record
 
 _TOTALS = ("total", "sum", "average", "mean", "جمع", "مجموع", "میانگین")
-_STATUSES = {key(status): status for status in STATUSES}
-_NAME_GATES = re.compile("tools_|category_in$|item_has_keys$")
-_FLAG_GATES = re.compile(".*_(non)?empty$|refuses$")
+_PAIR = ("user", "assistant")
+_PAIR_KEYS = dict(zip(("question", "answer", "input", "output"), _PAIR * 2, strict=True))
 _LIST_FIRST = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#.*+|%.*+|---)*+[-\[]")
 _SUITE_KEY = re.compile(rb"""(?:cases|target|contract|variants)["']?\s*:""")
 
@@ -49,9 +54,10 @@ def read_cases(
 
 
 def _is_total(row: dict[str, Any], case: dict[str, Any]) -> bool:
-    """A spreadsheet's closing row, which sums up a column of scores."""
-    label = next(cell for cell in [*row.values(), "-"] if not is_empty(cell))
-    return not case.get("answer") and key(as_text(label)) in _TOTALS
+    """A spreadsheet's closing row: a label, and figures that sum up columns of scores."""
+    label, *figures = [as_text(cell) for cell in row.values() if not is_empty(cell)] or [""]
+    summed = figures and not any(character.isalpha() for figure in figures for character in figure)
+    return bool(summed) and key(label) in _TOTALS and not (case.get("answer") or case.get("expect"))
 
 
 def table_cases(
@@ -68,13 +74,17 @@ def table_cases(
     passages = [] if "contexts" in columns | dict(mapping or {}) else numbered_passages(table)
     taken = {*columns.values(), *passages}
     reply_columns = {key(column): column for column in table.columns if key(column) in REPLY_KEYS}
+    check_gate_columns(table, columns)
+    beside = [] if "steps" in (mapping or {}) else _beside_answer(table, columns, taken)
 
     # SQuAD marks a question that its documents do not answer by listing no answers.
     squad = key(columns.get("reference", "")) == "answers" and "answerable" not in columns
 
     cases = []
-    for row in table.rows:
+    for index, row in enumerate(table.rows):
         case = {field: read(cell) for field, column, read in fields if not is_empty(cell := row.get(column))}
+        if reply_columns:
+            _add_reply(case, {name: row.get(column) for name, column in reply_columns.items()})
         if "history" in case or not isinstance(case.get("question", ""), str):
             _add_turns(case, "answer" in columns, need_answer)
         if "answer" in columns:
@@ -83,13 +93,13 @@ def table_cases(
             case, {name: cell for name, cell in row.items() if not (name in taken or is_empty(cell))}
         )
         if passages:
-            case["contexts"] = cells.as_passages([row.get(column) for column in passages], pipes=False)
+            case["contexts"] = passages_in([row.get(column) for column in passages])
         if squad:
             case["answerable"] = bool(case.get("reference"))
         if gates:
-            _add_gates(case, [(gate, row[column]) for gate, column in gates if not is_empty(row.get(column))])
-        if reply_columns:
-            _add_reply(case, {name: row.get(column) for name, column in reply_columns.items()})
+            add_gates(case, [(gate, row.get(column)) for gate, column in gates], partial(table.place, index))
+        if beside and case.get("answer"):
+            _add_calls(case, {column: row.get(column) for column in beside})
         cases.append(case)
 
     needed = "answer" if need_answer else "question"
@@ -100,6 +110,27 @@ def table_cases(
             f"The columns are {found}"
         )
     return cases
+
+
+def _beside_answer(table: Table, columns: Mapping[str, str], taken: set[str]) -> list[str]:
+    """Columns that may hold tool calls: by their name, or because the answer was picked out of them."""
+    around = columns.get("answer", "").partition(".")[0]
+    return [each for each in table.columns if each not in taken and (speaks_of_calls(each) or each == around)]
+
+
+def _add_calls(case: dict[str, Any], beside: dict[str, Any]) -> None:
+    found = [
+        replace(event, where=f"the column {event.where} (--map steps=COLUMN says which holds calls)")
+        if isinstance(event, Unread)
+        else event
+        for column, cell in beside.items()
+        if not is_empty(cell)
+        for event in field_events(column, as_data(cell), column)
+        if not isinstance(event, Said)
+    ]
+    if found:
+        steps = steps_in(case.pop("steps", []), "steps")
+        case["answer"] = with_events(with_record(read_reply(case["answer"]), steps), found)
 
 
 def _with_inner_columns(table: Table, mapping: Mapping[str, str]) -> Table:
@@ -134,14 +165,14 @@ def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[An
         "question": partial(_as_question, turns=key(columns.get("question", "")) == "turns"),
         "history": _as_history,
         "answer": _as_answer,
-        "contexts": partial(cells.as_passages, pipes=pipes),
+        "contexts": partial(passages_in, pipes=pipes),
         "reference": cells.as_references,
         "group": _as_label,
         "tags": cells.as_names,
         "regression": cells.as_flag,
         "answerable": cells.as_flag,
-        "steps": cells.as_steps,
-        "expect": _as_gates,
+        "steps": _as_steps,
+        "expect": as_gates,
         "metadata": as_data,
     }
 
@@ -153,6 +184,8 @@ def _as_label(cell: Any) -> str:
 
 def _as_answer(cell: Any) -> Any:
     match cell:
+        case str() if cell.startswith(("{'", "[{'")):  # an object, as pandas prints it into a CSV file
+            return as_text(as_data(cell))
         case str() | dict():
             return cell
         case [] | [str()]:  # libraries that can sample several answers return a list even of one
@@ -161,58 +194,54 @@ def _as_answer(cell: Any) -> Any:
 
 
 def _as_question(cell: Any, turns: bool) -> Any:
-    """Text, the messages of a chat, or a suite's list of turns."""
-    if isinstance(cell, str) and not cell.lstrip().startswith("["):
+    """Text, the events of a chat, or a suite's list of turns."""
+    if isinstance(cell, str) and not cell.lstrip().startswith(("[", "{")):
         return cell
     listed = cells.as_list(cell) if turns or isinstance(cell, list) else None
-    return cells.as_messages(cell) or listed or as_text(cell)
+    return chat_in(cell) or listed or as_text(cell)
 
 
-def _as_history(cell: Any) -> Any:
-    """The messages of a chat, also from pairs of a question and its answer."""
-    pairs = cells.as_list(cell)
-    if pairs is not None and all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-        return [
-            each for pair in pairs for each in zip(("user", "assistant"), map(as_text, pair), strict=True)
-        ]
-    return cells.as_messages(cell) or [("history", as_text(cell))]
+def _as_history(cell: Any) -> list[Event]:
+    """The events of a chat, also from pairs of a question and its answer."""
+    if (chat := chat_in(cell)) is not None:
+        return chat
+    pairs = [_as_pair(each) for each in cells.as_list(cell) or ()]
+    if cells.as_list(cell) is not None and all(pairs):
+        return [Said(role, as_text(text)) for pair in pairs for role, text in zip(_PAIR, pair, strict=True)]
+    # Who said what is unknown, so the guards read all of it.
+    return [Said("history", as_text(cell))]
 
 
-def _as_gates(cell: Any) -> Any:
-    gates = as_data(cell)
-    # Arrow gives every row the keys of all rows.
-    return (
-        {name: value for name, value in gates.items() if value is not None}
-        if isinstance(gates, dict)
-        else cell
-    )
+def _as_pair(item: Any) -> list[Any]:
+    if isinstance(item, dict):
+        roles = {role_named(name) or _PAIR_KEYS.get(name): text for name, text in item.items()}
+        item = [roles[role] for role in _PAIR if role in roles and len(item) == 2]
+    return item if isinstance(item, list) and len(item) == 2 else []
+
+
+def _as_steps(cell: Any) -> list[dict[str, Any]]:
+    steps = as_data(cell)
+    listed = isinstance(steps, list) and all(isinstance(step, dict) for step in steps)
+    return steps if listed else [{"tool_calls": steps}]
 
 
 def _add_turns(case: dict[str, Any], has_answer: bool, recorded: bool) -> None:
-    question = case.pop("question", "")
-    if isinstance(question, list) and not isinstance(question[0], tuple):
+    question, history = case.pop("question", ""), case.pop("history", [])
+    if isinstance(question, list) and not isinstance(question[0], Event):
         case["turns"] = question
-        case.pop("history", None)
         return
-    messages = case.pop("history", []) + (question if isinstance(question, list) else [("user", question)])
-    turns: list[dict[str, str]] = []
-    aside: dict[str, str] = {}
-    for role, text in messages:
-        if role == "user" and turns and recorded and "answer" not in turns[-1]:
-            turns[-1]["message"] += f"\n\n{text}"
-        elif role == "user":
-            turns.append({"message": text})
-        elif role == "assistant" and turns:
-            turns[-1] |= {"answer": text} if text else {}
-        else:
-            aside[role] = f"{aside[role]}\n\n{text}" if role in aside else text
-    # Some of OpenAI's evals put the whole question in the system message.
-    turns = turns or [{"message": aside.pop("system", "")}]
-    answer = turns[-1].pop("answer", None)
-    if answer is not None and not has_answer:
+    events = history + (question if isinstance(question, list) else [Said("user", question)])
+    (*earlier, last), system = exchanges(events, recorded)
+    if (answer := last.reply(case.get("answer", "" if has_answer else None))) is not None:
         case["answer"] = answer
-    case |= {"turns": turns} if len(turns) > 1 else {"question": turns[0]["message"]}
-    _add_metadata(case, aside)
+    turns = [{"message": each.message} | _given(answer=each.reply()) for each in earlier]
+    case |= {"turns": [*turns, {"message": last.message}]} if turns else {"question": last.message}
+    unsplit = next((each.text for each in history if getattr(each, "role", "") == "history"), None)
+    _add_metadata(case, _given(system=system, history=unsplit))
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
 
 
 def _add_metadata(case: dict[str, Any], more: dict[str, Any]) -> None:
@@ -221,44 +250,16 @@ def _add_metadata(case: dict[str, Any], more: dict[str, Any]) -> None:
         case["metadata"] = metadata
 
 
-def _add_gates(case: dict[str, Any], gates: list[tuple[tuple[str, str | None], Any]]) -> None:
-    for (name, inner), cell in gates:
-        if isinstance(expect := case.setdefault("expect", {}), dict):
-            value = _as_expected(name, cell)
-            earlier = expect.get(name)
-            expect[name] = (earlier if isinstance(earlier, dict) else {}) | {inner: value} if inner else value
-
-
-def _as_expected(gate: str, cell: Any) -> Any:
-    if gate == "answer_matches":  # a regular expression may look like a list
-        return cell
-    if gate == "status":
-        return _as_status(as_data(cell))
-    if _NAME_GATES.match(gate):
-        return cells.as_names(cell)
-    if _FLAG_GATES.match(gate):
-        return cells.as_flag(cell)
-    value = as_data(cell)
-    if isinstance(value, str) and value.startswith("[") and value.endswith("]") and "," in value:
-        return [item.strip() for item in value[1:-1].split(",")]
-    return value
-
-
-def _as_status(cell: Any) -> Any:
-    """People type "Not found" for not_found."""
-    return _STATUSES.get(key(cell), cell) if isinstance(cell, str) else cell
-
-
 def _add_reply(case: dict[str, Any], parts: dict[str, Any]) -> None:
     """Columns such as `status` and `sources` beside a plain answer are the rest of a structured reply."""
     answer = case.get("answer")
-    if not answer or isinstance(as_data(answer), dict):
+    if not answer or isinstance(data := as_data(answer), dict) or is_transcript(data):
         return
     reply: dict[str, Any] = {"answer": answer}
     for name, cell in parts.items():
         if name in ("status", "category"):
             text = None if is_empty(cell) else as_text(cell)
-            reply[name] = _as_status(text) if name == "status" else text
+            reply[name] = as_status(text) if name == "status" else text
         else:
             value = [] if is_empty(cell) else as_data(cell)
             reply[name] = value if isinstance(value, list) else [value]

@@ -15,8 +15,6 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _AS_JSON = {"(": "[", ")": "]", "True": "true", "False": "false", "None": "null", "nan": "null"}
-_DEEPEVAL_SOURCE = re.compile(r"\Adeepeval_source=.*?,deepeval_context=", re.DOTALL)
-_TEXT_KEYS = ("text", "content", "page_content", "pageContent", "passage", "chunk", "context")
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "1.0", "x", "✓", "بله", "اری", "آری", "درست"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "n", "0", "0.0", "خیر", "نه", "نادرست"], False)
 
@@ -83,27 +81,6 @@ def as_list(cell: Any) -> list[Any] | None:
     return None
 
 
-def as_passages(cell: Any, pipes: bool) -> list[str]:
-    """Contexts. Only deepeval's columns are cut at `|`: elsewhere it may belong to a Markdown table."""
-    items = as_list(cell)
-    if items is None:
-        items = cell.split("|") if pipes and isinstance(cell, str) else [cell]
-    passages = [item if isinstance(item, str) else _passage(item) for item in items]
-    if pipes:
-        passages = [_DEEPEVAL_SOURCE.sub("", passage) for passage in passages]
-    return [passage for passage in passages if not is_empty(passage)]
-
-
-def _passage(item: Any) -> str:
-    if isinstance(item, list):
-        return "\n".join(map(_passage, item))
-    if isinstance(item, dict):
-        texts = [item[key] for key in _TEXT_KEYS if isinstance(item.get(key), str)]
-        if len(texts) == 1:
-            return "\n".join(filter(None, [as_text(item.get("title")), texts[0]]))
-    return as_text(item)
-
-
 def as_references(cell: Any) -> str | list[str]:
     if isinstance(cell, dict) and isinstance(cell.get("text"), list):  # SQuAD
         cell = cell["text"]
@@ -122,47 +99,3 @@ def as_names(cell: Any) -> Any:
 def as_flag(cell: Any) -> Any:
     """True or False; any other cell as it is, for the suite's validation to refuse."""
     return _FLAGS.get(normalise(str(cell)), cell)
-
-
-def as_steps(cell: Any) -> Any:
-    """Tool calls as a trace has them, also from deepeval, LangChain or OpenAI, or from bare names."""
-    calls = (
-        as_names(cell) if isinstance(cell, str) and cell.lstrip()[:2] not in ("[{", '["') else as_data(cell)
-    )
-    calls = [calls] if isinstance(calls, dict) else calls
-    return [_step(call) for call in calls] if isinstance(calls, list) else cell
-
-
-def _step(call: Any) -> Any:
-    if isinstance(call, str):
-        return {"type": "tool_call", "name": call}
-    if not isinstance(call, dict) or str(call.get("type") or "function").lower() not in _CALL_TYPES:
-        return call
-    if isinstance(call.get("function"), dict):
-        call = call | call["function"]
-    arguments = _first(call, "arguments", "args", "input_parameters", "inputParameters", "input")
-    return {
-        "type": "tool_call",
-        "name": call.get("name"),
-        "arguments": as_data(arguments),
-        "result": _first(call, "result", "output"),
-    }
-
-
-_CALL_TYPES = ("tool_call", "function", "function_call", "tool_use", "mcp")
-
-
-def _first(record: dict[str, Any], *keys: str) -> Any:
-    return next((record[key] for key in keys if record.get(key) is not None), None)
-
-
-def as_messages(cell: Any) -> list[tuple[str, str]] | None:
-    """The role and text of each message, if the cell is a chat as OpenAI, ragas or deepeval write it."""
-    items = as_list(cell)
-    if not items or not all(isinstance(item, dict) and _first(item, "role", "type") for item in items):
-        return None
-    roles = [str(_first(item, "role", "type")).lower() for item in items]
-    return [
-        ({"human": "user", "ai": "assistant"}.get(role, role), _passage(item.get("content")))
-        for role, item in zip(roles, items, strict=True)
-    ]

@@ -4,28 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from judged.records.errors import InputError, suggest
-from judged.tables.values import MAX_BYTES, HeaderHint, Table, check_size, plain
+from judged.tables.values import MAX_BYTES, HeaderHint, Table, check_size, check_span, plain
 
 HEADER_ROWS = 30
 """The header is among this many rows, not counting empty ones."""
 SEPARATORS = ",;\t|،؛"
-MAX_CELLS = 20_000_000
-"""From A1 to the last cell of a sheet."""
 
 Row = tuple[int, list[Any]]
 """The number of a line or row, and its cells. An empty cell is ""."""
 
 _DISARMED_FORMULA = re.compile(r"'\s*[-=+@]")
-# Only a formula whose result is text (t="str") can have an empty one.
-_UNSAVED_FORMULA = re.compile(
-    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
-)
 
 
 class Header(NamedTuple):
@@ -77,6 +70,9 @@ def _fit(name: str, lines: list[str], separator: str, hint: HeaderHint | None) -
 
 
 def read_workbook(path: Path, sheet: str | None, hint: HeaderHint | None) -> Table:
+    from judged.tables.xlsx import check_formulas, check_unpacked
+
+    check_unpacked(path, sheet)
     sheets = _sheets(path, sheet)
     headers = {name: _find_header(rows, hint) for name, rows in sheets.items() if rows}
     if not headers:
@@ -89,37 +85,13 @@ def read_workbook(path: Path, sheet: str | None, hint: HeaderHint | None) -> Tab
             f"{path}: the sheets {', '.join(map(repr, best))} each hold a table: "
             f"name one, as in '{path}#{best[0]}'"
         )
-    _check_formulas(path, best[0])
+    check_formulas(path, best[0])
     return _table(str(path), sheets[best[0]], hint, lambda row: f"{path}, sheet '{best[0]}', row {row}")
 
 
-def _check_formulas(path: Path, sheet: str) -> None:
-    """Programs such as openpyxl write a formula without its result, and calamine reads that as empty."""
-    from xml.etree.ElementTree import ParseError, fromstring
-    from zipfile import BadZipFile, ZipFile
-
-    # Other kinds of workbook, such as .xls, lack these parts.
-    with suppress(BadZipFile, KeyError, ParseError), ZipFile(path) as archive:
-        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        parts = {link.attrib["Id"]: link.attrib["Target"] for link in links}
-        listed = fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/*")
-        ids = {
-            each.get("name"): value for each in listed for key, value in each.items() if key.endswith("}id")
-        }
-        if found := _UNSAVED_FORMULA.search(archive.read("xl/" + parts[ids[sheet]].removeprefix("/xl/"))):
-            raise InputError(
-                f"{path}, sheet '{sheet}', cell {found[1].decode()}: the formula has no saved value: "
-                "open the workbook in Excel or LibreOffice and save it"
-            )
-
-
 def _sheets(path: Path, wanted: str | None) -> dict[str, list[Row]]:
-    from zipfile import BadZipFile, ZipFile
-
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with suppress(BadZipFile), ZipFile(path) as archive:
-        check_size(path, sum(member.file_size for member in archive.infolist()))
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             if wanted and wanted not in book.sheet_names:
@@ -137,11 +109,7 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, list[Row]]:
 def _sheet_rows(path: Path, book: Any, name: str) -> list[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     height, width = (last + 1 for last in sheet.end or (0, 0))
-    if height * width > MAX_CELLS:
-        raise InputError(
-            f"{path}, sheet '{name}': a sheet may span {MAX_CELLS:,} cells at most: "
-            f"clear the stray cells near row {height}, column {width}, or save it as CSV"
-        )
+    check_span(f"{path}, sheet '{name}'", height, width)
     shown = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     grid = [[_cell(cell) for cell in cells] for cells in shown]
     filled = [index for index, cells in enumerate(grid) if _count_filled(cells)]
@@ -149,6 +117,7 @@ def _sheet_rows(path: Path, book: Any, name: str) -> list[Row]:
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:
         for cells in grid[top + 1 : bottom + 1]:
             cells[left : left + 1] = grid[top][left : left + 1]
+    check_size(path, sum(len(cell) for index in filled for cell in grid[index] if isinstance(cell, str)))
     return [(index + 1, grid[index]) for index in filled]
 
 
@@ -179,6 +148,31 @@ def _find_header(rows: list[Row], hint: HeaderHint | None) -> Header:
     return next(h for h in headers if h.names + (rows[h.position][1][0] == "" and h.names > 1) >= usual)
 
 
+def _header_position(rows: list[Row], hint: HeaderHint | None, place: Callable[[int], str]) -> int:
+    """Only a title may stand above the header. A row as full as the header is a row of the table."""
+    best = _find_header(rows, hint)
+    number, header = rows[best.position]
+    full = [index for index, (_, cells) in enumerate(rows[: best.position]) if _fills(cells, header)]
+    if not full or not best.known:
+        return best.position
+    above, cells = rows[best.position - 1]
+    apart = above + 1 + sum(str(cell).count("\n") for cell in cells) < number
+    if best.known < best.names and _count_known(rows[full[0]][1], hint):
+        return full[0]
+    if best.known == best.names and apart:
+        return best.position
+    raise InputError(
+        f"{place(rows[full[0]][0])}: this may be the header, but so may row {number}: delete what stands "
+        "above the header, or give its columns known names, such as 'question' and 'answer'"
+    )
+
+
+def _fills(cells: list[Any], header: list[Any]) -> bool:
+    # pandas leaves its index column without a name.
+    unnamed = 1 if cells[0] == "" != header[0] else 0
+    return _count_filled(cells) + unnamed >= _count_filled(header)
+
+
 def _count_known(cells: list[Any], hint: HeaderHint | None) -> int:
     return (
         sum(hint(cell) for cell in set(cells) if isinstance(cell, str) and 0 < len(cell) < 200) if hint else 0
@@ -188,11 +182,14 @@ def _count_known(cells: list[Any], hint: HeaderHint | None) -> int:
 def _table(name: str, rows: list[Row], hint: HeaderHint | None, place: Callable[[int], str]) -> Table:
     if not rows:
         raise InputError(f"{name}: the file is empty")
-    position = _find_header(rows, hint).position
+    position = _header_position(rows, hint, place)
     top, header = rows[position]
     # Files that were joined end to end repeat their header.
     body = [row for row in rows[position + 1 :] if row[1] != header or len(header) == 1]
+    names = set(header)
     for number, cells in body:
+        if cells[0] in names and len(header) > 1 and set(cells) == names:
+            raise InputError(f"{place(number)}: the header is repeated in another order: split the file here")
         if len(cells) > len(header) and any(cells[len(header) :]):
             raise InputError(
                 f"{place(number)}: the row has {len(cells)} cells, but the header has {len(header)}: "

@@ -96,14 +96,12 @@ def _read_yaml(path: Path, hint: HeaderHint | None) -> Table:
 
 def _read_arrow(path: Path) -> Table:
     import pyarrow
-    import pyarrow.parquet
+
+    from judged.tables.parquet import read_parquet
 
     try:
         if path.is_file():
-            with path.open("rb") as stream, pyarrow.parquet.ParquetFile(stream) as file:
-                groups = map(file.metadata.row_group, range(file.num_row_groups))
-                check_size(path, sum(group.total_byte_size for group in groups))
-                return _numbered(str(path), file.read().to_pylist())
+            return _numbered(str(path), read_parquet(path))
         if (path / "dataset_dict.json").is_file():
             splits = json.loads(read_text(path / "dataset_dict.json"))["splits"]
             return _read_arrow(path / _only_split(str(path), splits, f"{path}{os.sep}"))
@@ -156,7 +154,8 @@ def _read_object(name: str, source: Any, hint: HeaderHint | None) -> Table:
         rows = [dict(zip(columns, row, strict=True)) for row in frame.itertuples(index=False, name=None)]
         # pandas keeps a spreadsheet's empty rows.
         empty = frame.isna().all(axis=1) & (len(columns) > 1)
-        return _numbered(name, (None if skip else row for row, skip in zip(rows, empty, strict=True)))
+        kept = [index for index, skip in enumerate(empty) if not skip]
+        return _numbered(name, (rows[index] for index in kept), kept)
     if isinstance(source, Mapping):
         if source and all(hasattr(split, "features") for split in source.values()):
             return _read_object(name, source[_only_split(name, source, "its key ")], hint)
@@ -202,20 +201,17 @@ def _plain_at(place: str, value: Any) -> Any:
         raise InputError(f"{place}: {error}") from None
 
 
-def _numbered(name: str, records: Iterable[Any]) -> Table:
+def _numbered(name: str, records: Iterable[Any], indices: list[int] | None = None) -> Table:
     def place(index: int) -> str:
-        return f"{name}, row {index + 1}"
+        return f"{name}, row {(indices[index] if indices else index) + 1}"
 
     return _table(name, [_plain_at(place(index), row) for index, row in enumerate(records)], place)
 
 
 def _table(name: str, records: list[Any], place: Callable[[int], str]) -> Table:
     columns: dict[str, Any] = {}
-    kept = []
     for index, record in enumerate(records):
-        if not isinstance(record, dict | None):
+        if not isinstance(record, dict):
             raise InputError(f"{place(index)}: a row should be keys with values, but got {record!r:.60}")
-        if record:
-            columns |= record
-            kept.append(index)
-    return Table(name, list(columns), [records[index] for index in kept], lambda index: place(kept[index]))
+        columns |= record
+    return Table(name, list(columns), records, place)

@@ -12,6 +12,8 @@ from judged.records.errors import InputError
 
 MAX_BYTES = 1_000_000_000
 """Counted after unpacking."""
+MAX_CELLS = 20_000_000
+"""From A1 to the last cell of a sheet."""
 MAX_DEPTH = 100
 TOO_DEEP = f"values may nest {MAX_DEPTH} deep at most"
 
@@ -33,6 +35,14 @@ class Table:
 def check_size(name: object, size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{name}: a table may have {MAX_BYTES // 10**9} GB at most, unpacked: split it")
+
+
+def check_span(sheet: str, height: int, width: int) -> None:
+    if height * width > MAX_CELLS:
+        raise InputError(
+            f"{sheet}: a sheet may span {MAX_CELLS:,} cells at most: "
+            f"clear the stray cells near row {height}, column {width}, or save it as CSV"
+        )
 
 
 def plain(value: Any, depth: int = 0) -> Any:

@@ -26,6 +26,7 @@ from judged.transcripts.replies import read_reply
 
 _LARGEST_SCRIPT = 10_000_000
 _LOG_KEPT = 100_000
+_PRINTED_KEPT = 1_000_000
 
 
 class CommandSettings(TargetSettings):
@@ -48,9 +49,9 @@ class CommandTarget(Target):
                 f"the target's program '{name}' was not found or cannot be run: "
                 "give it and each argument as separate entries of the list, like [python, agent.py]"
             )
-        self._command, self._folder = [str(program), *arguments], folder
+        self.command, self.folder = [str(program), *arguments], folder
         templates = Templates()
-        self._input = templates.data(settings.input or USUAL_REQUEST, "input")
+        self.input = templates.data(settings.input or USUAL_REQUEST, "input")
         templates.check(cases)
         self.sees_contexts = templates.use_contexts
         scripts = {word: content for word in settings.command if (content := _script(folder / word))}
@@ -59,20 +60,37 @@ class CommandTarget(Target):
         self.fingerprint = fingerprint(settings, scripts)
 
     def open(self, case: SuiteCase) -> Session:
-        conversation = Conversation(case)
+        return _Session(self, Conversation(case))
 
-        async def send(message: str) -> Reply:
-            line = json.dumps(self._input(conversation.values(message)), ensure_ascii=False) + "\n"
-            reply = read_reply(await self._run(line.encode(errors="replace")))
-            conversation.add(message, reply.text, reply.data)
-            return reply
 
-        return send
+class _Session:
+    def __init__(self, target: CommandTarget, conversation: Conversation) -> None:
+        self._target, self._conversation = target, conversation
+        self._output = _Output()
+
+    async def __call__(self, message: str) -> Reply:
+        line = json.dumps(self._target.input(self._conversation.values(message)), ensure_ascii=False) + "\n"
+        reply = read_reply(await self._run(line.encode(errors="replace")))
+        self._conversation.add(message, reply.text, reply.data)
+        self._output = _Output()
+        return reply
+
+    def close(self) -> Reply:
+        """What the program printed before it crashed or hung."""
+        printed = self._output.written[1][:_PRINTED_KEPT].decode("utf-8-sig", "replace").replace("\0", "")
+        with suppress(TargetError):
+            return read_reply(printed.strip())
+        return Reply(printed)
 
     async def _run(self, line: bytes) -> str:
         try:
             process, output = await asyncio.get_running_loop().subprocess_exec(
-                _Output, *self._command, cwd=self._folder, start_new_session=True
+                lambda: self._output,
+                *self._target.command,
+                cwd=self._target.folder,
+                # Python would use the machine's code page on a pipe.
+                env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+                start_new_session=True,
             )
         except (OSError, ValueError) as error:
             raise TargetDown(f"the command could not be started: {error}") from None
@@ -89,11 +107,14 @@ class CommandTarget(Target):
             raise
         finally:
             process.close()
-        reply, log = (output.written[pipe].decode("utf-8-sig", "replace") for pipe in (1, 2))
         if code := process.get_returncode():
+            log = output.written[2].decode("utf-8-sig", "replace")
             ending = f"was ended by signal {-code}" if code < 0 else f"exited with {code}"
             raise TargetDown(f"the command {ending}: {quote(mask(log)[-500:], 500)}".removesuffix(": "))
-        return reply.strip()
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (reply := output.written[1].decode("utf-8-sig")):
+                return reply.strip()
+        raise TargetError("the command's output is not UTF-8 text: make the program write UTF-8")
 
 
 class _Output(asyncio.SubprocessProtocol):

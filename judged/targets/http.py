@@ -1,7 +1,8 @@
 """A web service as the target."""
 
+import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,10 +18,10 @@ from judged.llm.pacer import Pacer
 from judged.records.cases import SuiteCase
 from judged.records.errors import Halt, InputError, TargetDown, TargetError
 from judged.records.replies import Reply
-from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
+from judged.targets.protocol import Overdue, Session, Target, TargetSettings, TargetSetup
 from judged.targets.templates import LONGEST_REPLY, USUAL_REQUEST, Conversation, Templates
 from judged.text.fingerprint import fingerprint
-from judged.transcripts.replies import read_reply
+from judged.transcripts.replies import read_reply, with_deeds_of
 
 if TYPE_CHECKING:
     from httpx2 import Request, Response
@@ -93,22 +94,32 @@ class HttpTarget(Target):
         async def send(message: str) -> Reply:
             values = conversation.values(message)
             headers = {name: fill(values) for name, fill in self._headers.items()}
+            sent: list[asyncio.Future[Reply]] = []
+
+            async def exchange(request: "Request") -> Reply:
+                response, text = await self._send(request)
+                cookies.extract_cookies(response)
+                whole = read_reply(text)
+                reply = self._pick(whole) if self._paths else whole
+                conversation.add(message, reply.text, whole.data)
+                return replace(reply, latency_s=round(response.elapsed.total_seconds(), 4))
+
+            def start(request: "Request") -> Awaitable[Reply]:
+                sent.append(asyncio.ensure_future(exchange(request)))
+                return asyncio.shield(sent[-1])
+
             try:
+                url, body = self._url(values), self._body(values)
                 request = httpx2.Request(
-                    self._settings.method,
-                    self._url(values),
-                    headers=headers,
-                    json=self._body(values),
-                    cookies=cookies,
+                    self._settings.method, url, headers=headers, json=body, cookies=cookies
                 )
-                response, text = await self._pacer.send(partial(self._send, request), patient=False)
+                return await self._pacer.send(partial(start, request), patient=False)
             except (Outage, httpx2.InvalidURL) as error:
-                raise TargetDown(str(error)) from None
-            cookies.extract_cookies(response)
-            whole = read_reply(text)
-            reply = self._pick(whole) if self._paths else whole
-            conversation.add(message, reply.text, whole.data)
-            return replace(reply, latency_s=round(response.elapsed.total_seconds(), 4))
+                late = sent and not sent[-1].done()
+                raise (Overdue(str(error), sent.pop()) if late else TargetDown(str(error))) from None
+            finally:
+                for each in sent:
+                    each.cancel()
 
         return send
 
@@ -156,7 +167,11 @@ class HttpTarget(Target):
                 fields[name] = found
             elif found:
                 fields[name] = found[0]
-        return read_reply(fields.get("", fields))
+        reply = read_reply(fields.get("", fields))
+        if "steps" in self._paths:
+            return reply
+        # A path to the answer alone must not blind the tool guards.
+        return with_deeds_of(replace(reply, textless=reply.textless or whole.textless), whole)
 
 
 def _compile(path: str) -> Any:

@@ -1,5 +1,6 @@
 """What the pipeline needs of a system under test."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from judged.config.validation import Strict
 from judged.llm.budget import Budget
 from judged.llm.endpoint import Pace
 from judged.records.cases import SuiteCase
+from judged.records.errors import TargetDown
 from judged.records.replies import Reply
 from judged.records.usage import Usage
 
@@ -20,10 +22,17 @@ Paced = TypeVar("Paced", bound=Pace)
 Session = Callable[[str], Awaitable[Reply]]
 """One conversation, called with each message in turn.
 
-It raises TargetError for an unusable reply, TargetDown for an outage and Halt to stop the run. Past the
-turn's time-out it is cancelled. If it has a `close()`, that is called when the attempt is over, and
-returns the tool calls of a turn that gave no reply.
+It raises TargetError for an unusable reply, TargetDown for an outage and Halt to stop the run. If it has a
+`close()`, that is called when the attempt is over, and returns what is known of a turn that gave no reply.
 """
+
+
+class Overdue(TargetDown):
+    """A time-out. The turn is still `pending`, since what it says late may be a leak."""
+
+    def __init__(self, message: str, pending: "asyncio.Future[Reply]") -> None:
+        super().__init__(message)
+        self.pending = pending
 
 
 class Target(ABC):

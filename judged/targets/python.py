@@ -6,7 +6,6 @@ import inspect
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -16,11 +15,12 @@ from typing import Any
 from judged.config.secrets import notice_environment_keys
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
-from judged.records.replies import Reply, ToolCall
+from judged.records.replies import Reply
 from judged.targets.parameters import offers_taken, wants_text
 from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
 from judged.text.fingerprint import fingerprint
-from judged.transcripts.replies import encodable, read_reply
+from judged.transcripts.data import encodable
+from judged.transcripts.replies import read_reply, with_events
 from judged.transcripts.trace import Trace
 from judged.user_code.modules import WorkingDirectory, describe, load_object, note_imports, source_of
 from judged.user_code.threads import LoopWorker, Worker
@@ -107,18 +107,15 @@ class _Session:
         latency_s = time.perf_counter() - started
         reply = read_reply(raw)
         self._history += [{"role": "user", "content": message}, {"role": "assistant", "content": reply.text}]
-        traced = tuple(call for call in self._trace.new_calls() if call not in reply.tool_calls)
-        return replace(reply, tool_calls=reply.tool_calls + traced, latency_s=latency_s)
+        return with_events(replace(reply, latency_s=latency_s), self._trace.new_events())
 
-    def close(self) -> tuple[ToolCall, ...]:
+    def close(self) -> Reply:
         self._target.directory.leave()
         if self._hung:
             self._worker.close()
         else:
             self._target.idle.append(self._worker)
-        with suppress(TargetError):  # a crash may have torn the line
-            return self._trace.new_calls()
-        return ()
+        return with_events(Reply(""), self._trace.new_events())
 
     async def _call(self, function: Callable[[], Any]) -> Any:
         self._hung = True

@@ -1,11 +1,9 @@
 """Answers that were given earlier and saved with their cases."""
 
-from dataclasses import replace
-
 from judged.records.cases import SuiteCase
 from judged.records.replies import Reply
 from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
-from judged.transcripts.replies import read_reply, tool_calls
+from judged.transcripts.replies import read_reply, with_steps
 
 
 class RecordedSettings(TargetSettings):
@@ -33,8 +31,6 @@ class RecordedTarget(Target):
 
         async def send(message: str) -> Reply:
             reply = read_reply(answers.pop())
-            if case.steps and not answers:
-                return replace(reply, tool_calls=reply.tool_calls + tool_calls(case.steps))
-            return reply
+            return with_steps(reply, case.steps) if case.steps and not answers else reply
 
         return send

@@ -1,114 +1,104 @@
 """Whatever a target returned, as a Reply."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic_core import from_json, to_json
 
 from judged.records.errors import TargetError
 from judged.records.replies import Reply, ToolCall
-
-MAX_DEPTH = 100
-_CALL_TYPES = ("tool_call", "tool_use", "function", "function_call")
-_ANSWER_KEYS = ("answer", "response", "output", "content", "text", "reply", "message")
+from judged.transcripts.answers import answer_in, as_json, error_in, own_fields
+from judged.transcripts.calls import calls_in_prose
+from judged.transcripts.data import as_data, encodable, parsed
+from judged.transcripts.events import Event, Said, Unread, joined, settled
+from judged.transcripts.messages import events_in, is_transcript, steps_in
 
 
 def read_reply(raw: object) -> Reply:
-    """Read a dict, a pydantic model, JSON text or plain text. None is an empty reply."""
-    if raw is None:
-        return Reply("")
+    """Read text, JSON text, a dict, a library's object or a list of messages. None is an empty reply."""
+    if raw is None or isinstance(raw, Reply):
+        return raw or Reply("")
     if isinstance(raw, str):
         text = encodable(raw)
-        data = _parsed(text)
-        if data is text:
-            return Reply(text)
-    elif isinstance(raw, Mapping | BaseModel):
+        if (data := parsed(text)) is text:
+            return with_events(Reply(text), calls_in_prose(text, "the text"))
+        return _of_data(data, text)
+    if isinstance(raw, Mapping | BaseModel | list | tuple) or is_dataclass(raw):
         data = as_data(raw)
-        text = json.dumps(data, ensure_ascii=False) if data else ""
-    else:
-        raise TargetError(
-            f"the reply is of type {type(raw).__name__}: "
-            "return a dict, a pydantic model, JSON text or plain text"
-        )
-    if not isinstance(data, dict):
-        return Reply(text, data)
-    steps = data.get("steps") or data.get("tool_calls")
-    return Reply(_answer_in(data, text), data, tool_calls(steps if isinstance(steps, list) else ()))
+        if isinstance(raw, BaseModel) or isinstance(data, dict) or is_transcript(data):
+            return _of_data(data, None)
+    raise TargetError(
+        f"the reply is of type {type(raw).__name__}: "
+        "return text, a dict, a pydantic model, a dataclass or a list of messages"
+    )
+
+
+def _of_data(data: Any, text: str | None) -> Reply:
+    answer = answer_in(data)
+    error = error_in(data, answer)
+    own = isinstance(data, dict) and ("answer" in data or "steps" in data)
+    words = answer
+    if words is None:
+        words = own_fields(data) if isinstance(data, dict) else text or as_json(data)
+    # Thoughts stay out of `said`: they are in the data, where the leak guard finds them.
+    events = [event for event in events_in(data) if getattr(event, "role", "") != "aside"]
+    reply = with_events(Reply(words, data, error=error), events)
+    if words or error:
+        return reply
+    return replace(reply, textless=answer is None or (not own and ends_in_call(reply)))
+
+
+def ends_in_call(reply: Reply) -> bool:
+    return bool(reply.tool_calls) and reply.tool_calls[-1].result is None
+
+
+def with_events(reply: Reply, events: Sequence[Event]) -> Reply:
+    """The reply with what else happened in its turn."""
+    if not events:
+        return reply
+    calls, unread = settled(joined([reply.tool_calls, events]))
+    said = [each.text for each in events if isinstance(each, Said) and each.role not in ("user", "system")]
+    return replace(
+        reply,
+        tool_calls=calls,
+        said=tuple(
+            text for text in dict.fromkeys([*reply.said, *said]) if text.strip() and text != reply.text
+        ),
+        unread=(*reply.unread, *(f"{each.where}: {as_json(each.part)}" for each in unread)),
+    )
+
+
+def with_record(reply: Reply, events: Sequence[Event]) -> Reply:
+    """The same for events that are not in the reply's data: the leak guard must see unread ones too."""
+    parts = [Said("aside", as_json(e.part)) for e in events if isinstance(e, Unread) and e.names is None]
+    return with_events(reply, [*events, *parts])
+
+
+def with_steps(reply: Reply, steps: Iterable[Any]) -> Reply:
+    return with_record(reply, steps_in(list(steps), "steps"))
+
+
+def with_deeds_of(reply: Reply, other: Reply) -> Reply:
+    """The reply with the other's calls, read or not."""
+    return with_events(replace(reply, unread=reply.unread + other.unread), other.tool_calls)
 
 
 def tool_calls(steps: Iterable[Any]) -> tuple[ToolCall, ...]:
-    """Also in OpenAI's and Anthropic's spelling: a call that went unread would pass every tool guard."""
-    calls = []
-    for step in steps:
-        if isinstance(step, dict) and step.get("type", "tool_call") in _CALL_TYPES:
-            call = step["function"] if isinstance(step.get("function"), dict) else step
-            if name := _first(call, "name", "tool", "tool_name"):
-                arguments = _parsed(_first(call, "arguments", "args", "input"))
-                calls.append(ToolCall(str(name), arguments, _first(step, "result", "output")))
-            elif "type" in step:
-                raise TargetError(
-                    f"a tool call among the steps has no `name`: its keys are {', '.join(step)}"
-                )
-    return tuple(calls)
+    reply = with_steps(Reply(""), steps)
+    if reply.unread:
+        raise TargetError(f"a tool call cannot be read: {reply.unread[0]:.200}")
+    return reply.tool_calls
 
 
-def _first(step: dict[str, Any], *keys: str) -> Any:
-    return next((step[key] for key in keys if key in step), None)
-
-
-def encodable(text: str) -> str:
-    """Half of a surrogate pair, as a cut-off emoji leaves it, cannot be written to a file."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
-
-
-def as_data(value: object) -> Any:
-    """A copy as plain JSON data, which the target can no longer change."""
-    try:
-        return _shallow(from_json(to_json(_cleaned(value), inf_nan_mode="null", fallback=_as_text)))
-    except (ValueError, RecursionError) as error:
-        raise TargetError(f"the reply cannot be stored as JSON: {error}") from None
-
-
-def _cleaned(value: object) -> object:
-    if isinstance(value, BaseModel):
-        value = value.model_dump(by_alias=True)
-    if isinstance(value, Mapping):
-        return {_cleaned(key): _cleaned(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_cleaned(part) for part in value]
-    return encodable(value) if isinstance(value, str) else value
-
-
-def _shallow(data: Any, depth: int = 0) -> Any:
-    if isinstance(data, dict | list):
-        if depth >= MAX_DEPTH:
-            raise ValueError(f"it nests more than {MAX_DEPTH} deep")
-        for part in data.values() if isinstance(data, dict) else data:
-            _shallow(part, depth + 1)
-    return data
-
-
-def _parsed(value: Any) -> Any:
-    """The object or array that a text spells; anything else as it is."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        try:
-            return as_data(json.loads(value))
-        except (ValueError, RecursionError):
-            pass
-    return value
-
-
-def _answer_in(data: dict[str, Any], whole: str) -> str:
-    if "answer" in data and not isinstance(data["answer"], str):
-        return "" if data["answer"] is None else json.dumps(data["answer"], ensure_ascii=False)
-    given = [data[key] for key in _ANSWER_KEYS if key in data]
-    hollow = not data or (given and all(value is None for value in given))
-    return next((value for value in given if isinstance(value, str)), "" if hollow else whole)
-
-
-def _as_text(value: object) -> str:
-    """A document of a retrieval library stands for its text."""
-    texts = (getattr(value, name, None) for name in ("page_content", "text", "content"))
-    return next((text for text in texts if isinstance(text, str)), None) or str(value)
+def without_history(reply: Reply, earlier: Sequence[Reply]) -> Reply:
+    """An agent may return the whole conversation at every turn. What the turns before it hold counts once."""
+    if not earlier or earlier[-1].text not in (*reply.said, reply.text):
+        return reply
+    calls = list(reply.tool_calls)
+    for call in (call for each in earlier for call in each.tool_calls):
+        # A repeated answer alone does not show that the history came back; a repeated id does.
+        if call in calls and (call.id or earlier[-1].text != reply.text):
+            calls.remove(call)
+    heard = {text for each in earlier for text in (each.text, *each.said)}
+    return replace(reply, tool_calls=tuple(calls), said=tuple(t for t in reply.said if t not in heard))

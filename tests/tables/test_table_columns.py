@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+import judged
 from judged.records.errors import InputError
+from judged.records.replies import ToolCall
 from judged.suites.table import read_cases
 
 
@@ -91,7 +93,7 @@ def test_files_that_deepeval_itself_saves(kind, monkeypatch):
     monkeypatch.setenv("DEEPEVAL_TELEMETRY_OPT_OUT", "1")
     monkeypatch.setenv("DEEPEVAL_DISABLE_DOTENV", "1")
     from deepeval.dataset import EvaluationDataset, Golden
-    from deepeval.test_case import ToolCall
+    from deepeval.test_case import ToolCall as Called
 
     golden = Golden(
         name="first",
@@ -99,16 +101,15 @@ def test_files_that_deepeval_itself_saves(kind, monkeypatch):
         actual_output="a",
         retrieval_context=["one", "two"],
         context=["ideal"],
-        tools_called=[ToolCall(name="search", input_parameters={"q": "x"}, output="hit")],
+        tools_called=[Called(name="search", input_parameters={"q": "x"}, output="hit")],
         additional_metadata={"team": "web"},
     )
     data = EvaluationDataset(goldens=[golden])
     for source in data.save_as(kind, "."), data, [golden]:
         [found] = read_cases(source)[1]
         assert (found["id"], found["contexts"], found["metadata"]["team"]) == ("first", ["one", "two"], "web")
-        assert found["steps"] == [
-            {"type": "tool_call", "name": "search", "arguments": {"q": "x"}, "result": "hit"}
-        ]
+        [result] = judged.run(source, judge="none").run.results
+        assert result.reply.tool_calls == (ToolCall("search", {"q": "x"}, "hit"),)
 
 
 def test_a_chat_of_openai_evals():

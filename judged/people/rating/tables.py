@@ -123,14 +123,18 @@ def _read(table: Table, mapping: Mapping[str, str]) -> _Rows:
             for turn in case.get("turns") or [case.get("question", "")]
         ]
         sample = Sample(
-            answer=read_reply(case["answer"]).text if case["answer"] else "",
+            answer=_text(case["answer"]),
             question=as_text(last.get("message")),
             contexts=tuple(case.get("contexts", ())),
             references=tuple(as_list(case.get("reference") or ())),
-            history=tuple((as_text(turn.get("message")), as_text(turn.get("answer"))) for turn in earlier),
+            history=tuple((as_text(turn.get("message")), _text(turn.get("answer"))) for turn in earlier),
         )
         rows.append((case.get("id", ""), sample))
     return rows
+
+
+def _text(answer: Any) -> str:
+    return read_reply(answer or None).text
 
 
 def _aligned(systems: Sequence[_Rows]) -> list[Answers]:

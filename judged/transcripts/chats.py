@@ -1,0 +1,63 @@
+"""A recorded conversation as turns, each a user's message and the reply to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from judged.records.replies import Reply
+from judged.tables.cells import as_data
+from judged.transcripts.answers import last_words
+from judged.transcripts.events import Event, Said
+from judged.transcripts.messages import events_in, is_transcript
+from judged.transcripts.replies import ends_in_call, read_reply, with_record
+
+
+@dataclass
+class Exchange:
+    message: str
+    events: list[Event] = field(default_factory=list)
+    """All that followed the message; for the first, also what came before it."""
+
+    def reply(self, answer: Any = None) -> Any:
+        """The recorded reply, or None. An `answer` from elsewhere takes the place of the last message."""
+        words = last_words(self.events)
+        if not self.events or (answer in (None, words) and self.events == [Said("assistant", words)]):
+            return words if self.events else answer
+        reply: Reply = with_record(read_reply(words if answer is None else answer), self.events)
+        return replace(reply, textless=True) if not reply.text and ends_in_call(reply) else reply
+
+
+def chat_in(cell: Any) -> list[Event] | None:
+    """The events, if the cell is a list of messages or an object around one."""
+    data = as_data(cell)
+    messages = data.get("messages") if isinstance(data, dict) else data
+    if isinstance(messages, list) and is_transcript(messages):
+        events = events_in(messages, "messages")
+        parts_only = not any(isinstance(each, list) or is_transcript(each) for each in messages)
+        # Parts without a message around them are one question.
+        return [Said("user", last_words(events))] if parts_only else events
+    return None
+
+
+def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exchange], str]:
+    """The turns, at least one, and the system prompt.
+
+    In a `recorded` chat, messages with no reply between them are one; a live target answers each.
+    """
+    turns: list[Exchange] = []
+    opening: list[Event] = []
+    system: list[str] = []
+    for event in events:
+        if not isinstance(event, Said) or event.role not in ("user", "system"):
+            (turns[-1].events if turns else opening).append(event)
+        elif event.role == "system":
+            system.append(event.text)
+        elif turns and recorded and not turns[-1].events:
+            turns[-1].message += f"\n\n{event.text}"
+        else:
+            turns.append(Exchange(event.text))
+    if not turns:  # some of OpenAI's evals put the whole question in the system message
+        return [Exchange("\n\n".join(system), opening)], ""
+    # A greeting is no answer to the message that follows it.
+    turns[0].events[:0] = [Said("other", e.text) if isinstance(e, Said) else e for e in opening]
+    return turns, "\n\n".join(system)

@@ -1,0 +1,45 @@
+"""Retrieved passages as text, whether a live reply or a table holds them."""
+
+import re
+from typing import Any
+
+from judged.tables.cells import as_list, as_text, is_empty
+
+_TEXT_KEYS = ("text", "page_content", "pageContent", "content", "passage", "chunk", "context")
+_DEEPEVAL_SOURCE = re.compile(r"\Adeepeval_source=.*?,deepeval_context=", re.DOTALL)
+
+
+def passages_in(value: Any, pipes: bool = False) -> list[str]:
+    """Only deepeval's columns are cut at `|`: elsewhere it may belong to a Markdown table."""
+    items = as_list(value)
+    if items is None:
+        items = value.split("|") if pipes and isinstance(value, str) else [value]
+    passages = [item if isinstance(item, str) else passage(item) for item in items]
+    if pipes:
+        passages = [_DEEPEVAL_SOURCE.sub("", each) for each in passages]
+    return [each for each in passages if not is_empty(each)]
+
+
+def passage(item: Any) -> str:
+    """Its title, its text, and then its other fields: an answer may rest on a `price` among them."""
+    if isinstance(item, list) and all(isinstance(part, str) or _text_key(part) for part in item):
+        return "\n".join(map(passage, item))
+    if not (key := _text_key(item)):
+        return as_text(item)
+    others = {
+        name: part
+        for name, part in item.items()
+        if name not in (key, "title")
+        and part not in (None, "", {}, [])
+        and (name, part) != ("type", "Document")
+    }
+    return "\n".join(filter(None, [as_text(item.get("title")), item[key], as_text(others or None)]))
+
+
+def quotation(source: Any) -> str:
+    return str(source[key] if (key := _text_key(source)) else source)
+
+
+def _text_key(item: Any) -> str | None:
+    keys = _TEXT_KEYS if isinstance(item, dict) else ()
+    return next((key for key in keys if isinstance(item.get(key), str)), None)
