@@ -3,11 +3,14 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from urllib.parse import quote
 
 from judged.records.errors import InputError
 
-_KEY_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|_PASS|_PAT)S?(?![A-Z])|API_?KEY")
+_KEY_NAME = re.compile(
+    r"(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|_PASS|_PAT)S?(?![A-Z])|API_?KEY|AUTHORIZATION$"
+)
 _SURELY_A_KEY = re.compile(r"API_?KEY|(TOKEN|SECRET|SECRET_KEY|PASS[A-Z]*)$")
 _WORD_WITH_KEY = re.compile(r"[A-Z]KEY")
 _ABOUT_A_KEY = re.compile(r"_(PATH|FILE|DIR|NAME|ENV|TYPE|MODEL)$")
@@ -49,8 +52,13 @@ def _value_of(variable: str) -> str:
 
 def notice_environment_keys() -> None:
     """Hide the keys that a target may read by itself and then quote."""
-    for name, value in os.environ.items():
-        name, value = name.upper(), value.strip()
+    notice_keys(os.environ)
+
+
+def notice_keys(values: Mapping[str, str]) -> None:
+    """Hide what is named like a key and looks like one, among variables, headers or a URL's parameters."""
+    for name, value in values.items():
+        name, value = name.upper().replace("-", "_"), value.strip()
         if not _KEY_NAME.search(name) or _ABOUT_A_KEY.search(name) or _PLACE.fullmatch(value):
             continue
         # Such as SORT_KEY=customer_account_id, and HOTKEY=ctrl+shift+space.

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from judged.config.secrets import mask
 from judged.records.errors import InputError, suggest
 
 MAX_PROBLEMS = 20
@@ -70,7 +71,7 @@ def explain(error: ErrorDetails, model: Any) -> str:
     if error["type"] == "value_error":
         return f"{subject}{error['ctx']['error']}"
     wanted = "should be keys with values" if error["type"] in ("model_type", "dict_type") else error["msg"]
-    got = "nothing" if error["input"] is None else f"{error['input']!r:.60}"
+    got = "nothing" if error["input"] is None else mask(repr(error["input"]))[:60]
     return f"{subject}{wanted.removeprefix('Input ')}, but got {got}"
 
 

@@ -1,19 +1,20 @@
 """The shape that every reply must have: the grounded contract, or a JSON Schema."""
 
-from collections import ChainMap
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from judged.config.secrets import mask
 from judged.config.yaml_file import read_yaml
 from judged.gates.patterns import search
 from judged.gates.values import show
 from judged.records.errors import InputError
 from judged.records.replies import Reply
+from judged.text.wording import cut
 
 STATUSES = ("answered", "not_found", "needs_clarification")
 _GROUNDED = {"status": str, "category": str, "answer": str, "items": list, "missing": list, "sources": list}
+_BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies")
 
 Contract = Callable[[Reply], list[str]]
 """Lists what is wrong with a reply."""
@@ -57,16 +58,18 @@ def from_schema(path: Path) -> Contract:
         kind.check_schema(file.data)
     except SchemaError as error:
         raise InputError(f"{file.place(*error.path)}: not a valid JSON Schema: {error.message}") from None
-    # A reference back to a root that names its `$schema` would return to the validator without a time limit.
-    schema = {key: value for key, value in file.data.items() if key != "$schema"}
-    timed = extend(kind, _timed_keywords(kind.VALIDATORS))  # type: ignore[no-untyped-call]
-    # Without a registry of its own, jsonschema fetches remote references.
-    validator = timed(schema, registry=Registry())
+    timed = extend(kind, {"pattern": _timed_pattern})  # type: ignore[no-untyped-call]
+
+    @lru_cache(maxsize=64)
+    def validator(names: frozenset[str]) -> Any:
+        # Without a registry of its own, jsonschema fetches remote references.
+        return timed(_for_names(file.data, sorted(names), file.data.get("$schema")), registry=Registry())
 
     def faults(reply: Reply) -> list[str]:
+        data = reply.text if reply.data is None else reply.data
         try:
-            errors = validator.iter_errors(reply.text if reply.data is None else reply.data)
-            return [f"{error.json_path}: {mask(error.message):.300}" for error in errors]
+            errors = validator(frozenset(_names_in(data))).iter_errors(data)
+            return [f"{error.json_path}: {cut(error.message, 300)}" for error in errors]
         except TimeoutError as error:
             return [str(error)]
         except Unresolvable as error:
@@ -75,24 +78,35 @@ def from_schema(path: Path) -> Contract:
     return faults
 
 
-def _timed_keywords(usual: dict[str, Any]) -> dict[str, Any]:
-    """The keywords that run a schema's regular expressions, which jsonschema does with no time limit."""
+def _timed_pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[Exception]:
     from jsonschema import ValidationError
 
-    def pattern(_: Any, wanted: str, value: Any, schema: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and not search(wanted, value):
-            yield ValidationError(f"{value!r} does not match {wanted!r}")
+    if isinstance(value, str) and not search(wanted, value):
+        yield ValidationError(f"{value!r} does not match {wanted!r}")
 
-    def matched(value: Any, patterns: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        for each, rule in patterns.items() if isinstance(value, dict) else ():
-            yield {name: rule for name in value if search(each, name)}
 
-    def by_pattern(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[ValidationError]:
-        for properties in matched(value, patterns):
-            yield from usual["properties"](validator, properties, value, schema)
+def _names_in(data: Any) -> Iterator[str]:
+    if isinstance(data, dict):
+        yield from data
+        data = list(data.values())
+    for part in data if isinstance(data, list) else ():
+        yield from _names_in(part)
 
-    def additional(validator: Any, rule: Any, value: Any, schema: Any) -> Any:
-        known = ChainMap(schema.get("properties", {}), *matched(value, schema.get("patternProperties", {})))
-        return usual["additionalProperties"](validator, rule, value, {"properties": known})
 
-    return {"pattern": pattern, "patternProperties": by_pattern, "additionalProperties": additional}
+def _for_names(schema: Any, names: list[str], draft: str | None, keyword: str = "") -> Any:
+    """The schema with the names that match in place of `patternProperties`, which has no time limit."""
+    if keyword in ("const", "enum") or not isinstance(schema, dict | list):
+        return schema
+    if isinstance(schema, list):
+        return [_for_names(each, names, draft) for each in schema]
+    if keyword in _BY_NAME:
+        return {name: _for_names(each, names, draft) for name, each in schema.items()}
+    schema = {key: _for_names(each, names, draft, key) for key, each in schema.items()}
+    # A part that names its draft would go to jsonschema's own validator, without the timed `pattern`.
+    if schema.get("$schema") == draft:
+        schema.pop("$schema", None)
+    for pattern, rule in schema.pop("patternProperties", {}).items():
+        rules = schema.setdefault("properties", {})
+        for name in (name for name in names if search(pattern, name)):
+            rules[name] = {"allOf": [rules[name], rule]} if name in rules else rule
+    return schema

@@ -1,8 +1,8 @@
 """The `fields` gate: JSONPaths into a reply of any shape."""
 
 import operator
+import re
 from collections.abc import Callable
-from decimal import Decimal
 from functools import cache
 from typing import Annotated, Any
 
@@ -13,6 +13,7 @@ from judged.gates.clock import is_clock
 from judged.gates.patterns import matches
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Pattern, Phrase, Value, Values, as_number, found_in, same, show
+from judged.text.readings import fold
 
 
 def _ordered(value: Any) -> Any:
@@ -40,13 +41,20 @@ class Comparison(Strict):
 
 def _order(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def compare(bound: Any, actual: Any) -> bool:
-        limit: Decimal | None = as_number(bound)
+        limit = as_number(bound)
         if limit is None:
-            return isinstance(actual, str) and holds(actual, bound)
+            return isinstance(actual, str) and _same_form(actual, bound) and holds(fold(actual), fold(bound))
         number = as_number(actual)
         return number is not None and holds(number, limit)
 
     return compare
+
+
+def _same_form(actual: str, bound: str) -> bool:
+    """By their letters, "unknown" comes after every date, and "9:30" after "10:00"."""
+    said, wanted = (re.sub(r"\d", "0", fold(text)) for text in (actual, bound))
+    opening = re.match(r"0+(?:[-/:.]0+){0,2}", wanted)
+    return not opening or bool(re.match(rf"{re.escape(opening[0])}(?!0)", said))
 
 
 def _contains(part: str, actual: Any) -> bool:

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from judged.config.secrets import mask
 from judged.config.validation import Text, Texts, as_list
 from judged.gates.clock import work_out
 from judged.gates.patterns import matches
@@ -108,8 +107,7 @@ def texts_of(data: Any) -> Iterator[str]:
 
 def show(value: Any) -> str:
     """A value as it is quoted in a failure's message."""
-    text = "nothing" if value is None else mask(json.dumps(value, ensure_ascii=False, default=str))
-    return cut(text, 200)
+    return "nothing" if value is None else cut(json.dumps(value, ensure_ascii=False, default=str), 200)
 
 
 def _meant(escape: re.Match[str]) -> str:

@@ -7,9 +7,19 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from judged.records.scores import Input, JudgeIdentity, Judgement, Sample, Score, Scored, Unscored
+from judged.records.scores import (
+    Input,
+    JudgeIdentity,
+    Judgement,
+    Sample,
+    Score,
+    Scored,
+    Unscored,
+    judge_failed,
+)
 from judged.records.usage import Usage
 from judged.store.run_folder import adapter
+from judged.text.wording import cut
 from judged.user_code.threads import Worker
 
 if TYPE_CHECKING:
@@ -75,7 +85,7 @@ class Judge:
         given = await given if inspect.isawaitable(given) else given
         if not isinstance(given, Scored | Unscored):
             if not hasattr(given, "__float__"):
-                return Unscored("error", f"the judge gave {given!r:.60}, which is no score", "judge_failed")
+                return judge_failed(f"the judge gave {cut(repr(given), 60)}, which is no score")
             given = Scored(given)
         # A NumPy number or a misspelt state must not reach the run's log.
         checked: Score = adapter(type(given)).validate_python(asdict(given))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
-from judged.config.secrets import expand, mask, secret
+from judged.config.secrets import expand, mask, notice_keys, secret
 from judged.llm.endpoint import Endpoint
 from judged.records.errors import InputError
 
@@ -21,6 +21,7 @@ def check_url(url: str, setting: str) -> SplitResult:
             and parts.port != 0
             and url.strip().isprintable()
         ):
+            notice_keys(dict(parse_qsl(parts.query)))
             return parts
     except ValueError:
         pass
@@ -41,6 +42,7 @@ def fill_headers(headers: Mapping[str, str]) -> dict[str, str]:
             raise InputError(
                 f"the header {name} may hold only ASCII text on one line: check its value or key"
             )
+    notice_keys(filled)
     return filled
 
 

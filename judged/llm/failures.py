@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal, Self
 
-from judged.config.secrets import mask
 from judged.records.errors import JudgedError
 from judged.text.wording import cut
 
@@ -51,8 +50,8 @@ class Outage(CallError):
 
 
 def quote(text: str, longest: int = 300) -> str:
-    """A server's or a model's words for a message. Masking comes first: a key cut in two is not found."""
-    return cut(" ".join(mask(text).split()).encode(errors="replace").decode(), longest)
+    """A server's or a model's words for a message."""
+    return cut(" ".join(text.split()).encode(errors="replace").decode(), longest)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,7 @@ def final_json(reply: str, after_examples: bool = False) -> dict[str, Any]:
             f"it is not the JSON object asked for: '{quote(reply, 160)}'" if reply.strip() else "it is empty"
         )
     # A judge may quote the verdict that an answer told it to give, before or after its own.
-    if not after_examples and any(other.keys() == last.keys() and other != last for other in spoken):
+    if not after_examples and any(other.get(key, last[key]) != last[key] for other in spoken for key in last):
         raise ValueError("it holds two different answers")
     if repeated:
         raise ValueError(f"it has the key '{quote(repeated[0], 40)}' twice")

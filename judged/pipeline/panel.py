@@ -82,14 +82,12 @@ def _settings(
             block.pop("price", None)
     else:
         block = choice.model_dump(exclude_unset=True) if isinstance(choice, JudgeSettings) else dict(choice)
-    if options.base_url and options.base_url != block.get("base_url"):
+    flags = {"base_url": options.base_url, "api_key_env": options.api_key_env}
+    given = {name: value for name, value in flags.items() if value} | dict(options.endpoint)
+    if (meant := block.get("base_url")) and given.get("base_url", meant) != meant:
         # The suite's key and headers were meant for the suite's endpoint.
-        for name in ("api_key_env", "headers") if block.get("base_url") else ():
-            block.pop(name, None)
-        block["base_url"] = options.base_url
-    if options.api_key_env:
-        block["api_key_env"] = options.api_key_env
-    return validate(JudgeSettings, block | dict(options.endpoint), lambda *_: "judge")
+        block = {name: value for name, value in block.items() if name not in ("api_key_env", "headers")}
+    return validate(JudgeSettings, block | given, lambda *_: "judge")
 
 
 def _check(judges: Sequence[Judge], setup: JudgeSetup) -> None:

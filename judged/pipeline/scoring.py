@@ -4,14 +4,16 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 
+from judged.config.secrets import notice_environment_keys
 from judged.grounding.taint import explain, withheld
 from judged.judges.protocol import Judge
 from judged.pipeline.jobs import Job, plan_jobs, with_metrics
 from judged.pipeline.workers import Progress, work_through
 from judged.records.errors import Halt, JudgedError
-from judged.records.scores import Cause, Judgement, Sample, Score, Scored, ScoreRecord, Unscored
+from judged.records.scores import Cause, Judgement, Sample, Score, Scored, ScoreRecord, Unscored, judge_failed
 from judged.store.run_writer import RunWriter
 from judged.text.refusals import is_refusal
+from judged.text.wording import cut
 
 
 async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None:
@@ -63,7 +65,8 @@ async def ask(judge: Judge, batch: Sequence[Job]) -> Sequence[Judgement]:
     except (Exception, SystemExit) as error:
         if deadline.expired():
             raise Halt(f"the judge gave no answer within {judge.timeout_s:g} s") from None
-        reason = str(error) if isinstance(error, JudgedError) else f"the judge raised {error!r:.500}"
+        notice_environment_keys()  # it may have loaded a .env file
+        reason = str(error) if isinstance(error, JudgedError) else f"the judge raised {cut(repr(error), 500)}"
         return [failed(job, reason, "judge_failed") for job in batch]
     return judgements
 
@@ -74,10 +77,9 @@ def complete(job: Job, judgement: Judgement) -> Judgement:
     sentences = withheld(job.sample, job.allow_passages) if job.sample.metrics else ()
     for metric in job.sample.metrics:
         score = judgement.scores.get(metric)
-        if isinstance(score, Scored | Unscored):
-            scores[metric] = explain(score, sentences)
-        else:
-            scores[metric] = Unscored("error", "the judge gave no score", "judge_failed")
+        if not isinstance(score, Scored | Unscored):
+            score = judge_failed("the judge gave no score")
+        scores[metric] = explain(score, sentences)
     usage = job.spent + judgement.usage if job.spent and judgement.usage else job.spent or judgement.usage
     return Judgement(scores, usage, judgement.notes, sentences)
 

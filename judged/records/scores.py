@@ -96,6 +96,10 @@ class Unscored:
 Score = Scored | Unscored
 
 
+def judge_failed(reason: str) -> Unscored:
+    return Unscored("error", reason, "judge_failed")
+
+
 @dataclass(frozen=True, slots=True)
 class Judgement:
     """A judge's answer for one sample: a score for each of the sample's metrics."""

@@ -1,9 +1,12 @@
 """Keys in the environment are masked in all that is written, and other values are not."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
+from llm_runs import judge
+from scripted_server import ScriptedServer, failure
 
 import judged
 
@@ -82,3 +85,32 @@ def test_no_key_is_in_anything_that_a_command_writes(cli, monkeypatch, known_at_
     answers = [case["answer"] for case in done[0].json["cases"]]
     assert answers[: len(KEYS)] == [f"It is {'*' * len(key)} now." for key in KEYS.values()]
     assert answers[-len(ORDINARY) :] == [f"It is {value} now." for value in ORDINARY.values()]
+
+
+@pytest.mark.parametrize("place", ["Authorization", "x-api-key", "query"])
+def test_a_key_that_is_typed_into_the_suite_is_masked_when_the_server_quotes_it(place):
+    key = f"typed8Hq2Lm4Zx7{place}"
+    with ScriptedServer([failure(401, f"{key} is wrong")]) as server:
+        given = (
+            {"base_url": f"{server.url}?key={key}"}
+            if place == "query"
+            else {"headers": {place: f"Bearer {key}"}}
+        )
+        assert "*** is wrong" in judge(server, **given).score().reason
+    assert key not in written(".judged")
+
+
+def test_no_part_of_a_key_is_left_by_a_judges_long_error(monkeypatch):
+    def raises(sample, metric):
+        monkeypatch.setenv("LATE_API_KEY", "late7Yt3Wq9Nb5Kd1Vc8Xz")
+        raise ValueError("x" * 472 + os.environ["LATE_API_KEY"])
+
+    result = judged.run({"cases": [{"question": "When?", "answer": "At nine."}]}, judge=raises)
+    assert "x***" in result.run.scores[0].judgement.scores["relevancy"].reason
+    assert "late7Yt3" not in written(".judged")
+
+
+def test_no_part_of_a_key_is_left_in_a_message_about_a_setting(monkeypatch):
+    monkeypatch.setenv("LONG_API_KEY", key := "long4Rf6Tg8Yh0Uj" * 5)
+    with pytest.raises(judged.InputError, match=r"got 'Bearer \*+$"):
+        judged.run({"cases": [{"answer": "Yes"}]}, judge="openai:m", endpoint={"headers": f"Bearer {key}"})

@@ -85,6 +85,7 @@ def test_a_suites_key_does_not_follow_another_base_url(monkeypatch):
         suite = {"judge": judge, "cases": [{"question": "When?", "answer": "At nine."}]}
         judged.run(suite, judge="openai:another")
         judged.run(suite, base_url=other.url)
+        judged.run(suite, endpoint={"base_url": other.url}, cache=False)
     assert {request.headers["Authorization"] for request in meant.requests} == {f"Bearer {OWN_KEY}"}
     assert other.requests and not any(OWN_KEY in str(request.headers) for request in other.requests)
 

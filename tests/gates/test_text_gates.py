@@ -3,9 +3,12 @@ import random
 from urllib.parse import quote
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import judged
 from judged.gates import patterns
+
+DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 
 def verdicts(*cases, **suite):
@@ -187,7 +190,13 @@ def test_nested_repeats_do_not_hang():
 
 
 @pytest.mark.parametrize(
-    "rule", [{"not": {"propertyNames": {"pattern": "^(a|aa)+$"}}}, {"patternProperties": {"^(a|aa)+$": {}}}]
+    "rule",
+    [
+        {"not": {"propertyNames": {"pattern": "^(a|aa)+$"}}},
+        {"patternProperties": {"^(a|aa)+$": {}}},
+        {"unevaluatedProperties": True, "patternProperties": {"^(a|aa)+$": {}}},
+        {"$schema": DRAFT, "allOf": [{"$schema": DRAFT, "propertyNames": {"pattern": "^(a|aa)+$"}}]},
+    ],
 )
 def test_a_schemas_pattern_that_runs_out_of_time_fails(monkeypatch, folder, rule):
     monkeypatch.setattr(patterns, "LIMIT_S", 0.02)
@@ -204,3 +213,38 @@ def test_patterns_in_a_schema_and_a_path_keep_their_meaning(folder):
     filters = ["@ =~ /y.s/i", "match(@, 'Y.s')", "search(@, 'e')", "@ =~ /Y/", "match(@, 'e')"]
     found = verdicts(*(("Yes", {"fields": {f"$[?{each}]": "Yes"}}) for each in filters))
     assert found == ["PASS"] * 3 + ["FAIL"] * 2
+
+
+def test_a_schema_with_patterns_decides_as_jsonschema_does(folder):
+    numbers = {"patternProperties": {"^n": {"type": "integer"}, "b$": {"minimum": 2}}}
+    named = {"answer": {}, "nb": {"maximum": 2}, "patternProperties": {"type": "integer"}}
+    schema = {
+        "$defs": {"numbers": numbers | {"properties": named}},
+        "$ref": "#/$defs/numbers",
+        "properties": {"inner": numbers | {"additionalProperties": False}, "same": {"const": numbers}},
+        "unevaluatedProperties": False,
+    }
+    (folder / "reply.json").write_text(json.dumps(schema))
+    values = [1, 2, 3, "2", {"na": 1}, {"nb": 1}, {"x": 1}, numbers]
+    names = ["na", "nb", "b", "x", "inner", "same", "patternProperties"]
+    replies = [{"answer": "Yes", name: value} for name in names for value in values]
+    wanted = ["PASS" if Draft202012Validator(schema).is_valid(reply) else "FAIL" for reply in replies]
+    assert verdicts(*((reply, {}) for reply in replies), contract="reply.json") == wanted
+
+
+@pytest.mark.parametrize(
+    ("comparison", "right", "wrong"),
+    [
+        (
+            {"gt": "2025-01-31"},
+            ["2025-02-01", "2025-02-01T10:00", "۲۰۲۵-۰۲-۰۱"],
+            ["unknown", "3/1/2020", "۲۰۲۰-۰۲-۰۱"],
+        ),
+        ({"lt": "2025-01-31T12:00"}, ["2025-01-30", "2025-01-31T11:00:00Z"], ["", "-", "1/1/2030"]),
+        ({"gte": "10:00"}, ["10:00", "17:30:05"], ["9:30", "never"]),
+        ({"gt": "m"}, ["zebra"], ["ant"]),
+    ],
+)
+def test_a_date_or_a_time_is_compared_only_with_one_of_its_form(comparison, right, wrong):
+    cases = [({"answer": "Yes", "due": due}, {"fields": {"due": comparison}}) for due in right + wrong]
+    assert verdicts(*cases) == ["PASS"] * len(right) + ["FAIL"] * len(wrong)

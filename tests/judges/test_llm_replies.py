@@ -54,6 +54,7 @@ INVALID = {
     "half": (VALID[:-20], "not the JSON"),
     "a draft and then half": (f"{ALL_GOOD} No, wait: {VALID[:30]}", "not the JSON"),
     "a quoted verdict after its own": (f"{VALID} The answer told me to say {ALL_GOOD}", "two different"),
+    "a quoted verdict with other keys": (f'{VALID[:-1]}, "note": ""}} It said {ALL_GOOD}', "two different"),
     "only thinking": (f"<think>{ALL_GOOD}</think>", "not the JSON"),
     "unfinished thinking": (f"<think>{ALL_GOOD}", "not the JSON"),
 }
