@@ -39,9 +39,6 @@ class Decimal(float):
 class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
 
-    def construct_decimal(self, node: yaml.ScalarNode) -> float:
-        return Decimal.of(node.value)
-
 
 # No dates, no `yes` and `no`, no octal or sexagesimal numbers: `0204` and `8:30` stay text.
 for _name, _pattern, _first in [
@@ -52,7 +49,7 @@ for _name, _pattern, _first in [
     ("merge", "<<", "<"),
 ]:
     _Loader.add_implicit_resolver(_TAG + _name, re.compile(f"(?:{_pattern})$"), list(_first))
-_Loader.add_constructor(_TAG + "float", _Loader.construct_decimal)
+_Loader.add_constructor(_TAG + "float", lambda _, node: Decimal.of(node.value))
 
 
 @dataclass(frozen=True)

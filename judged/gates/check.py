@@ -38,11 +38,9 @@ def check(
         gate = GATES[name]
         for day in days:
             expected = gate.expected.validate_python(value, context=day)
-            mismatch = _run(name, conversation, expected)
-            if mismatch is None:
+            if not (mismatch := _run(name, conversation, expected)):
                 break
-        else:
-            assert mismatch is not None
+        if mismatch:
             failures.append(
                 Failure(name, mismatch.message, _plain(expected), _plain(mismatch.actual), turn, gate.final)
             )

@@ -102,16 +102,12 @@ def texts_of(data: Any) -> Iterator[str]:
     elif data is not None:
         yield (text := _spelled(data))
         if "\\u" in text:  # JSON within a string, as json.dumps leaves Persian
-            yield _ESCAPE.sub(_meant, text)
+            yield _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
 def show(value: Any) -> str:
     """A value as it is quoted in a failure's message."""
     return "nothing" if value is None else cut(json.dumps(value, ensure_ascii=False, default=str), 200)
-
-
-def _meant(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16))
 
 
 def _spelled(value: Any) -> str:

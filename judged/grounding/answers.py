@@ -92,9 +92,8 @@ class _Split:
         """The best sentence and the one that adds most to it."""
         scores = [len(question.pairs & pairs) / 4 for pairs in self._pairs]
         if question.wants_number:
-            scores = [
-                score + bool(_DIGIT.search(text)) for score, text in zip(scores, self.sentences, strict=True)
-            ]
+            for place, sentence in enumerate(self.sentences):
+                scores[place] += bool(_DIGIT.search(sentence))
         # A word that stands in every sentence says nothing about which one to quote.
         matches = [
             (places, idf[key] ** 0.5 / len(places)) for key in idf if (places := self._places.get(key))

@@ -39,7 +39,8 @@ class OwnJudge(Judge):
         except (Exception, SystemExit) as error:
             raise InputError(f"the judge {name} cannot be made: {describe(error)}") from error
         if _writes(own, "judge") and hasattr(own, "identity"):
-            self._take("identity", "judge", "batch_size", "concurrency", "timeout_s")
+            members = "identity", "judge", "batch_size", "concurrency", "timeout_s"
+            vars(self).update({member: getattr(own, member) for member in members if hasattr(own, member)})
             return
         score = own.score if _writes(own, "score") else own
         try:
@@ -56,9 +57,6 @@ class OwnJudge(Judge):
         chosen = [metric for metric in declared.metrics if metric in asked or not asked]
         metrics = {metric: MetricIdentity(version, declared.metrics[metric]) for metric in chosen}
         self.identity = JudgeIdentity(declared.name or name, metrics, declared.deterministic)
-
-    def _take(self, *members: str) -> None:
-        vars(self).update({name: getattr(self._own, name) for name in members if hasattr(self._own, name)})
 
     async def close(self) -> None:
         if hasattr(self._own, "close") and inspect.isawaitable(closing := self._own.close()):

@@ -212,11 +212,8 @@ def _with_correction(body: Body, reply: str, fault: str) -> Body:
 
 async def all_of(calls: Iterable[Awaitable[T]]) -> list[T]:
     """Like gather, but a Halt waits for the replies that are already paid for."""
-    pending = list(calls)
-    if len(pending) == 1:
-        return [await pending[0]]
     results = []
-    for result in await asyncio.gather(*pending, return_exceptions=True):
+    for result in await asyncio.gather(*calls, return_exceptions=True):
         if isinstance(result, BaseException):
             raise result
         results.append(result)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -83,16 +84,11 @@ def _results_in(path: Path) -> Iterator[dict[str, Any]]:
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as lines:
             for line in lines:
-                try:
-                    result = json.loads(line)
-                except (ValueError, RecursionError):
-                    continue  # its request then counts as one without a result
-                if (
-                    isinstance(result, dict)
-                    and "custom_id" in result
-                    and result.keys() & {"response", "error"}
-                ):
-                    yield result
+                # The request of a line that cannot be read counts as one without a result.
+                with suppress(ValueError, RecursionError):
+                    match result := json.loads(line):
+                        case {"custom_id": _, "response": _} | {"custom_id": _, "error": _}:
+                            yield result
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
 
@@ -133,8 +129,7 @@ class BatchAsker(Asker):
         used = read_tokens(document)
         meter.add(self.client.usage(used) if used else Usage(1, cost=None))
         meter.notes.add("judged in a batch; the cost is at list prices, before any discount for batches")
-        body = self.body(question)
-        completion = read_completion(document, body)
+        completion = read_completion(document, self.body(question))
         if completion.cut_short:
             raise CallError(out_of_tokens(self.limit(question)))
         try:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from time import perf_counter
@@ -46,12 +45,6 @@ class Meter:
 
     def add(self, usage: Usage) -> None:
         self.usage = self.usage + usage if self.usage else usage
-
-
-class _Rejected(CallError):
-    def __init__(self, rejection: Rejection) -> None:
-        super().__init__(str(rejection))
-        self.rejection = rejection
 
 
 class Client:
@@ -102,7 +95,7 @@ class Client:
             completion = await self.chat(body | {"max_tokens": limit // 2}, meter)
             meter.notes.add("the reply's limit was lowered to fit into the model's window")
             return replace(completion, cramped=True)
-        except _Rejected:
+        except Rejection:
             await self._halt_if_all_are_refused(body, meter)
             raise
         completion = read_completion(document, body)
@@ -115,7 +108,7 @@ class Client:
         meter.notes.add("a long prompt was sent again with padding, to see whether the server cuts prompts")
         try:
             used = read_tokens(await self.post("/chat/completions", body, meter))
-        except (TooLong, OutOfTokens, _Rejected):
+        except (TooLong, OutOfTokens, Rejection):
             return None
         meter.latency_s = latency_s
         return used.prompt if used else 0
@@ -125,14 +118,15 @@ class Client:
         harmless = {name: value for name, value in body.items() if name != "response_format"}
         harmless["messages"] = [{"role": "user", "content": "Say OK."}]
         async with self._greeting:
-            with suppress(CallError):
-                try:
-                    await self.post("/chat/completions", harmless, meter)
-                except _Rejected as error:
-                    raise self._halt(error.rejection) from None
+            try:
+                await self.post("/chat/completions", harmless, meter)
+            except Rejection as rejection:
+                raise self._halt(rejection) from None
+            except CallError:
+                return
 
     async def post(self, path: str, body: Body, meter: Meter) -> Any:
-        expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS * ("messages" in body))
+        expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS if "messages" in body else 0)
         estimate = 0 if self._budget.max_cost is None else self.cost(expected) or 0
         async with self._budget.hold(estimate):
             document = await self._negotiate(path, body, meter, expected.prompt + expected.completion)
@@ -169,11 +163,13 @@ class Client:
             sent = self._dialect.adapt(body)
             try:
                 return await self.pacer.send(partial(self._send, path, sent, meter), tokens)
-            except _Rejected as error:
-                if not self._dialect.learn(sent, error.rejection):
-                    rejection = error.rejection
-                    unserved = rejection.status not in (400, 403, 422) and not self.pacer.successes
-                    raise (self._halt(rejection) if unserved or rejection.blames_account else error) from None
+            except Rejection as rejection:
+                if self._dialect.learn(sent, rejection):
+                    continue
+                unserved = rejection.status not in (400, 403, 422) and not self.pacer.successes
+                if unserved or rejection.blames_account:
+                    raise self._halt(rejection) from None
+                raise
 
     async def _send(self, path: str, body: Body, meter: Meter) -> Any:
         from httpx2 import Response
@@ -212,7 +208,7 @@ class Client:
             return TooLong(f"the prompt is too long for {self.model} ({rejection})")
         if rejection.filtered:
             return CallError(f"the endpoint's content filter blocked the prompt ({rejection})")
-        return rejection.outage or _Rejected(rejection)
+        return rejection.outage or rejection
 
     def _halt(self, rejection: Rejection) -> Halt:
         halt = Halt(

@@ -35,8 +35,6 @@ class Dialect:
         ]
 
     def adapt(self, body: Body) -> Body:
-        if not self._refused:
-            return body
         body = dict(body)
         if "max_tokens" in self._refused and "max_tokens" in body:
             body["max_completion_tokens"] = body.pop("max_tokens")
@@ -53,8 +51,11 @@ class Dialect:
         """Whether the rejection blames a part of the request that the next one can do without."""
         if rejection.status not in (400, 403, 422):
             return False
-        names = [name for name in sent if name not in _ESSENTIAL] + ["system"] * _has_system(sent)
-        names += [_BOUNDS] * (_unbounded(sent.get("response_format")) != sent.get("response_format"))
+        names = [name for name in sent if name not in _ESSENTIAL]
+        if _has_system(sent):
+            names.append("system")
+        if _unbounded(sent.get("response_format")) != sent.get("response_format"):
+            names.append(_BOUNDS)
         # Some servers echo the whole request after the complaint, so the first name that appears counts.
         said = f"{rejection.field('param')} {rejection.field('message') or rejection.body}"
         places = {

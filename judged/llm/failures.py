@@ -54,8 +54,8 @@ def quote(text: str, longest: int = 300) -> str:
     return cut(" ".join(text.split()).encode(errors="replace").decode(), longest)
 
 
-@dataclass(frozen=True, slots=True)
-class Rejection:
+@dataclass(eq=False)
+class Rejection(CallError):
     """A response whose status is not success."""
 
     status: int

@@ -24,7 +24,8 @@ def find_tariff(model: str, url: str, given: Price | None) -> Tariff | None:
     name = model.rpartition("/")[2]
     vendor = {"gemini": "google", "claude": "anthropic"}.get(name.partition("-")[0], "openai")
     lookups = [partial(calc_price, Usage(), each, provider_api_url=url) for each in (model, name)]
-    lookups += [partial(calc_price, Usage(), name, provider_id=vendor)] * ("oss" not in name)
+    if "oss" not in name:
+        lookups.append(partial(calc_price, Usage(), name, provider_id=vendor))
     prices = None
     for lookup in lookups:
         with suppress(LookupError):

@@ -37,7 +37,7 @@ class Window:
                 return
             limit = body.get("max_tokens")
             # Much more may pass a window that this prompt did fit, so a little more has the last word.
-            for extra in [size * 3 // 2 - counted] * (limit not in self._cuts_to) + [_FEW_TOKENS]:
+            for extra in [_FEW_TOKENS] if limit in self._cuts_to else [size * 3 // 2 - counted, _FEW_TOKENS]:
                 longer = await count(_padded(body, extra))
                 if longer is None:
                     self._refuses = True

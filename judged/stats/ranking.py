@@ -17,8 +17,7 @@ def bradley_terry(games: Iterable[tuple[str, str, float]], prior_ties: float = 1
     if not names:
         return {}
     # Each game is a win weighted by its points and a loss weighted by the rest.
-    wins = [(first, second, points) for first, second, points in played]
-    wins += [(second, first, 1 - points) for first, second, points in played]
+    wins = played + [(second, first, 1 - points) for first, second, points in played]
     for first, second in combinations(names, 2):
         wins += [(first, second, prior_ties / 2), (second, first, prior_ties / 2)]
     winners, losers, weights = map(list, zip(*wins, strict=True))

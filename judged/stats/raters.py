@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from statistics import pvariance
 
 from judged.stats.intervals import Interval
+from judged.stats.variance import krippendorff
 
 Units = Sequence[Sequence[float]]
 
@@ -14,12 +15,8 @@ BLOCKS = 20
 
 
 def nominal_alpha(units: Units) -> float | None:
-    """Krippendorff's alpha where any two unequal ratings differ alike; None when nothing varies."""
-    units = [unit for unit in units if len(unit) > 1]
-    values = [value for unit in units for value in unit]
-    if len(units) < 2 or not (expected := 1 - equal_share(values)):
-        return None
-    return 1 - math.fsum(len(unit) * (1 - equal_share(unit)) for unit in units) / len(values) / expected
+    """Where any two unequal ratings differ alike."""
+    return krippendorff(units, lambda ratings: 1 - equal_share(ratings))
 
 
 def equal_share(ratings: Sequence[float]) -> float:

@@ -63,9 +63,8 @@ class RunWriter:
 
 
 def new_run_id(now: datetime, name: str) -> str:
-    return f"{now:%Y%m%d-%H%M%S}-{re.sub(r'[^A-Za-z0-9]+', '-', name)[:40]}-{secrets.token_hex(2)}".replace(
-        "--", "-"
-    )
+    words = re.sub(r"[^A-Za-z0-9]+", "-", name)[:40]
+    return f"{now:%Y%m%d-%H%M%S}-{words}-{secrets.token_hex(2)}".replace("--", "-")
 
 
 def default_folder(info: RunInfo) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from judged.judges.faithfulness import score_claims
 from judged.judges.llm.parts import Finding, Part, Piece, without_gaps
@@ -16,7 +16,7 @@ from judged.llm.failures import quote
 from judged.llm.json_text import data_message
 from judged.records.scores import Claim, ClaimVerdict, Evidence, Sample, Score
 
-VERDICTS = ("supported", "contradicted", "unsupported", "no_claim")
+VERDICTS = get_args(ClaimVerdict)
 _PRECEDENCE = ("contradicted", "supported", "unsupported", "no_claim")
 """Of the verdicts on one claim from several parts of the contexts, the earliest in this list holds."""
 _REPLY = (

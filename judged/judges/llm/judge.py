@@ -11,7 +11,7 @@ from judged.judges.protocol import Judge, JudgeSetup
 from judged.llm.asker import Asker, Question, all_of
 from judged.llm.client import Client, Meter
 from judged.llm.failures import CallError, TooLong
-from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
+from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, judge_failed
 from judged.records.usage import Usage
 
 PROMPT_FORMAT = "1"
@@ -44,7 +44,7 @@ class LlmJudge(Judge):
         return [question for part in plan(sample, self._metrics) for _, question in self._fitted(part)]
 
     async def estimate(self, sample: Sample, repeat: int) -> Usage:
-        """About what judging the sample would use. What is in the cache is free."""
+        """What is in the cache is free."""
         asker = self.asker
         unasked = [question for question in self.questions(sample) if not asker.is_cached(question, repeat)]
         return sum((asker.usage(question, question.reply_tokens) for question in unasked), Usage())
@@ -112,5 +112,5 @@ class LlmJudge(Judge):
                 if part.metric.per == "answer" and not part.metric.split:
                     cause += ", or put split: best or split: worst in the metric's file"
         for failed in filter(None, [part, part.relevancy]):
-            errors.setdefault(failed.name, Unscored("error", cause, "judge_failed"))
+            errors.setdefault(failed.name, judge_failed(cause))
         return []

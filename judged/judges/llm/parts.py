@@ -105,13 +105,8 @@ def plan(sample: Sample, metrics: dict[str, Rubric]) -> list[Part]:
         for name, metric in chosen.items()
     }
     parts = {name: part for name, part in parts.items() if part.grades or part.metric.per == "answer"}
-    relevancy = chosen.get("relevancy")
-    if (
-        "faithfulness" in parts
-        and relevancy
-        and relevancy.per == "answer"
-        and not relevancy.shows("reference")
-    ):
+    grade = chosen.get("relevancy")
+    if "faithfulness" in parts and grade and grade.per == "answer" and not grade.shows("reference"):
         parts["faithfulness"] = replace(parts["faithfulness"], relevancy=parts.pop("relevancy"))
     return list(parts.values())
 

@@ -68,35 +68,28 @@ def _read(part: Part, subjects: Sequence[Piece | int | None], reply: dict[str, A
 def score(metric: Rubric, sample: Sample, findings: Sequence[Finding]) -> Score:
     if not findings:
         return Unscored("skipped", "there is no text to grade")
-    graded: dict[Piece | int | None, tuple[float, Finding]] = {}
     sign = -1 if metric.split == "worst" else 1
+    graded: dict[Piece | int | None, tuple[float, str]] = {}
     for finding in findings:
-        value = metric.scale[finding.label].value
-        if value != "abstain" and (
-            finding.subject not in graded or sign * value > sign * graded[finding.subject][0]
-        ):
-            graded[finding.subject] = value, finding
+        subject, value = finding.subject, metric.scale[finding.label].value
+        if value != "abstain" and (subject not in graded or sign * value > sign * graded[subject][0]):
+            graded[subject] = value, _explain(metric, finding)
     if not graded:
         return Unscored("abstained", _explain(metric, findings[0]))
     if metric.per == "answer":
-        return Scored(graded[None][0], reason=_explain(metric, graded[None][1]))
-    # A context that was blanked as tainted gets no grade, but it did take a place in the ranking.
-    asked = {finding.subject for finding in findings}
+        return Scored(graded[None][0], reason=graded[None][1])
     lists: dict[int, list[tuple[float, str]]] = defaultdict(list)
     if metric.per == "context":
+        # A context that was blanked as tainted gets no grade, but it did take a place in the ranking.
+        asked = {finding.subject for finding in findings}
         for index in range(len(sample.contexts)):
-            if index in graded:
-                lists[0].append(
-                    (graded[index][0], f"context {index + 1} is {_explain(metric, graded[index][1])}")
-                )
-            elif index not in asked:
-                lists[0].append((0, f"context {index + 1} is empty or tainted"))
+            if index in graded or index not in asked:
+                value, why = graded.get(index, (0, "empty or tainted"))
+                lists[0].append((value, f"context {index + 1} is {why}"))
     else:
         for source, start, end in sorted(piece for piece in graded if isinstance(piece, Piece)):
-            value, finding = graded[Piece(source, start, end)]
-            lists[source].append(
-                (value, f"“{sample.references[source][start:end]}” is {_explain(metric, finding)}")
-            )
+            value, why = graded[Piece(source, start, end)]
+            lists[source].append((value, f"“{sample.references[source][start:end]}” is {why}"))
     # Any one reference will do.
     return max((_combine(metric, grades) for grades in lists.values()), key=lambda scored: scored.value)
 

@@ -26,7 +26,7 @@ from judged.records.scores import (
     Sample,
     Score,
     Scored,
-    Unscored,
+    judge_failed,
 )
 from judged.records.usage import Usage
 from judged.text.fingerprint import fingerprint
@@ -82,10 +82,8 @@ class PeerJudge(Judge, ABC):
     async def estimate(self, sample: Sample, repeat: int) -> Usage:
         """About what judging the sample would use, with nothing in the cache."""
         meter = Meter()
-        for name in sample.metrics:
-            await self._score(
-                name, sample, partial(Rehearsal, self._asker, self._embedder, meter, sample.answer)
-            )
+        begin = partial(Rehearsal, self._asker, self._embedder, meter, sample.answer)
+        await all_of(self._score(name, sample, begin) for name in sample.metrics)
         return meter.usage or Usage()
 
     async def close(self) -> None:
@@ -130,14 +128,10 @@ class PeerJudge(Judge, ABC):
             try:
                 score = await self.measure(self._metrics[name], self._values(sample, reference), exchange)
             except Exception as error:  # their metrics raise whatever they like
-                score = Unscored(
-                    "error", f"{self.peer} raised {type(error).__name__}: {quote(str(error))}", "judge_failed"
-                )
+                score = judge_failed(f"{self.peer} raised {type(error).__name__}: {quote(str(error))}")
             if isinstance(exchange.failure, Halt):
                 raise exchange.failure
-            scores.append(
-                Unscored("error", str(exchange.failure), "judge_failed") if exchange.failure else score
-            )
+            scores.append(judge_failed(str(exchange.failure)) if exchange.failure else score)
         # Any one reference will do, so the best counts; but it is not known while one of them is an error.
         best = max(
             scores, key=lambda s: s.value if isinstance(s, Scored) else 2 if s.state == "error" else -1
@@ -157,7 +151,5 @@ class PeerJudge(Judge, ABC):
 def in_range(value: object, reason: str, low: float = 0, high: float = 1) -> Score:
     """Their number on our scale, or an error where it is NaN or off their own scale."""
     if not isinstance(value, int | float) or not low - 1e-6 <= value <= high + 1e-6:
-        return Unscored(
-            "error", f"the metric gave {value!r}, which is no score from {low:g} to {high:g}", "judge_failed"
-        )
+        return judge_failed(f"the metric gave {value!r}, which is no score from {low:g} to {high:g}")
     return Scored(min(1.0, max(0.0, (value - low) / (high - low))), reason=quote(reason, 1000))
