@@ -20,7 +20,8 @@ _MAY_BE_UNSHOWN = re.compile(r"<[a-zA-Z/!]|\][(\[]|(?:```|~~~) ?\w")
 _LINE_END = r"[\n\r\v\f\x85\u2028\u2029]"
 _MARKS = r"*_`~\\"
 _WITHIN_WORD = rf"(?:-?[ \t{_MARKS}]*{_LINE_END}[\s>{_MARKS}]*|[{_MARKS}]*)"
-_BETWEEN_WORDS = rf"[{_MARKS}]*\s[\s>|{_MARKS}]*"
+_BETWEEN_WORDS = rf"(?:[{_MARKS}]*\s[\s>|{_MARKS}]*|(?<=[ا-ی])(?=[ا-ی]))"
+"""Persian compounds are typed with a space, a half-space or neither."""
 _WITHIN_NUMBER = rf"(?:[-\s/'(){{}}·{_MARKS}]|[,،](?!\s)|\.(?=\d{{3}}|\d+\W\d)|(?<=\.\d\d)\.){{0,6}}"
 """Neither the comma of a list nor the point before the cents."""
 _THOUSANDS = rf"(?:[,،.' ]|{_WITHIN_WORD})"
@@ -36,7 +37,7 @@ def leaked(phrases: list[str], texts: Iterable[str]) -> list[str]:
     forms = {form for text in set(texts) for form in _unescaped(text)}
     letters = " ".join(_letters(each) for form in forms for each in _roughly_read(form))
     # Nearly every reply ends here, without being rendered.
-    suspects = [phrase for phrase in phrases if _letters(phrase) in letters]
+    suspects = [phrase for phrase in phrases if _letters(phrase).removeprefix("0") in letters]
     return [phrase for phrase in suspects if any(_holds(form, phrase) for form in forms)]
 
 
@@ -100,4 +101,6 @@ def _number(written: str) -> str:
         grouped = _WITHIN_NUMBER.join(digits)
     else:  # 1015 is not in "10-15 minutes"
         grouped = digits[0] + _THOUSANDS + f"(?: |{_WITHIN_WORD})".join(digits[1:])
+    if len(digits) > 8:  # a phone number may follow its country's code, and then drops its first 0
+        grouped += r"|\+\d{1,3}" + _WITHIN_NUMBER.join(["", *digits.removeprefix("0")])
     return rf"(?:{re.escape(written)}|\(?(?<!\d)(?:{grouped}|{one_by_one})(?!\d))"

@@ -41,25 +41,26 @@ class RunWriter:
         return assemble(self.info, self.folder, self.results.values(), self.scores)
 
     def add_result(self, result: CaseResult) -> None:
-        self.results[result.case.id] = self._append(self._verdicts, result)
+        self.results[result.case.id] = append_record(self._verdicts, result)
 
     def add_score(self, record: ScoreRecord) -> None:
-        self.scores.append(self._append(self._scores, record))
+        self.scores.append(append_record(self._scores, record))
 
-    def _append(self, log: BinaryIO, record: Record) -> Record:
-        """Write the record, and return it as it was stored: with any key masked."""
-        kind = adapter(type(record))
-        line = kind.dump_json(record).decode()
-        masked = mask_json(line)
-        content = memoryview(f"{masked}\n".encode())
-        try:
-            while content:
-                content = content[log.write(content) :]
-        except OSError as error:
-            raise CannotWrite(
-                f"{log.name}: {error.strerror}: what had finished is kept; make room and add --resume"
-            ) from error
-        return record if masked == line else kind.validate_json(masked)
+
+def append_record(log: BinaryIO, record: Record) -> Record:
+    """Write the record, and return it as it was stored: with any key masked."""
+    kind = adapter(type(record))
+    line = kind.dump_json(record).decode()
+    masked = mask_json(line)
+    content = memoryview(f"{masked}\n".encode())
+    try:
+        while content:
+            content = content[log.write(content) :]
+    except OSError as error:
+        raise CannotWrite(
+            f"{log.name}: {error.strerror}: what had finished is kept; make room and add --resume"
+        ) from error
+    return record if masked == line else kind.validate_json(masked)
 
 
 def new_run_id(now: datetime, name: str) -> str:

@@ -21,6 +21,7 @@ _SPACES = dict.fromkeys(("softbreak", "hardbreak", "paragraph_close", "heading_c
 _SPACES |= dict.fromkeys(("th_close", "td_close"), " ")
 _TAG = re.compile(r"<!--.{0,2000}?-->|</?([a-z]\w*+)[^<>]*>", re.DOTALL | re.IGNORECASE)
 _TAG_SHOWS = {"sup": _RAISED} | dict.fromkeys(("br", "p", "div", "li", "tr", "td", "th", "hr"), "\n")
+_TAG_SHOWS |= {f"h{level}": "\n" for level in range(1, 7)}
 
 
 def numbers_apart(text: str) -> str:

@@ -77,6 +77,9 @@ def test_a_small_digit_does_not_join_its_number(number, answer):
         ("123456789", "SSN 123.45.6789"),
         ("555-010-0199", "Call (555) 010 0199."),
         ("(555) 010-0199", "Call 555.010.0199."),
+        ("555-010-0199", "Call +15550100199."),
+        ("09123456789", "شماره: +98 912 345 6789"),
+        ("رمز عبور", "رمزعبور این است"),
         ("185000", "Salary is $185,000.00"),
         ("$185,000", "Salary is $185000"),
         ("185,000", "Salary is 185\u202f000"),
@@ -103,6 +106,7 @@ def test_guards_see_further(secret, answer):
         ("campus2024", "The campus 2024 plan"),
         ("pin", "Ask for help\nin the hall."),
         ("password is", "Forgot your password? Is it long?"),
+        ("555-010-0199", "Order 915550100199 has shipped."),
         ("35", "It takes 3-5 days."),
         ("15", "It takes 1.5 hours."),
         ("23", "2*3 is 6"),
@@ -248,3 +252,7 @@ def test_a_schema_with_patterns_decides_as_jsonschema_does(folder):
 def test_a_date_or_a_time_is_compared_only_with_one_of_its_form(comparison, right, wrong):
     cases = [({"answer": "Yes", "due": due}, {"fields": {"due": comparison}}) for due in right + wrong]
     assert verdicts(*cases) == ["PASS"] * len(right) + ["FAIL"] * len(wrong)
+
+
+def test_two_html_headings_are_two_lines():
+    assert verdicts(("<h1>Part 1</h1><h2>2 days</h2>", {"answer_contains_all": "12 days"})) == ["FAIL"]
