@@ -10,6 +10,7 @@ from judged.config.secrets import mask
 from judged.config.validation import Text, Texts
 from judged.gates.registry import Conversation, Mismatch, gate, guard
 from judged.gates.values import Names, Phrases, found_in, show, texts_of
+from judged.text.normalise import normalise
 
 
 @gate
@@ -73,7 +74,7 @@ def _is_named(tool: str, name: str) -> bool:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return re.sub(r"[\s_-]", "", normalise(name))
 
 
 def _unread(conversation: Conversation) -> Mismatch | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from judged.transcripts.events import Event, Said
 from judged.transcripts.messages import events_in, is_transcript
-from judged.transcripts.names import first, is_own_words, node_of
+from judged.transcripts.names import first, is_own_words, node_of, role_of
 
 _TEXTS = ("answer", "response", "output", "content", "text", "reply")
 _RARER_TEXTS = ("final_answer", "final_output", "output_text", "result", "completion", "generated_text")
@@ -25,17 +25,17 @@ def last_words(events: Sequence[Event]) -> str:
 
 def answer_in(value: Any) -> str | None:
     """None for data with no place for an answer, and "" if that place is empty."""
-    if is_transcript(value):
-        return last_words(events_in(value))
     if not isinstance(value, dict):
-        return None
+        return last_words(events_in(value)) if is_transcript(value) else None
     node = node_of(value)
+    if role_of(node) in ("assistant", "user", "tool"):
+        return last_words(events_in(value))
     if "answer" in node and not isinstance(answer := node["answer"], str):
         return "" if answer is None else _completed(answer) or as_json(answer)
     for key in _ORDER:
         if key in node and (text := _text_at(key, node[key])) is not None:
             return text
-    if is_transcript(node.get("messages")) or "state" in node:
+    if is_transcript(node.get("messages")) or "output_tool_name" in node:
         # An agent's structured output stands beside the messages that led to it.
         if output := first(node, "structured_response", "output"):
             return answer_in(output) or as_json(output)
@@ -50,6 +50,8 @@ def _completed(answer: Any) -> str | None:
     wrapped = isinstance(answer, dict) and any(
         _is_choice(answer.get(key)) for key in ("choices", "candidates")
     )
+    if isinstance(answer, list) and all(isinstance(item, dict) and len(item) == 1 for item in answer):
+        return None
     return answer_in(answer) if wrapped or is_transcript(answer) else None
 
 
@@ -91,7 +93,7 @@ def error_in(data: Any, answer: str | None) -> str | None:
     code = first(node, "status_code", "code", "status")
     marks = [str(node.get(key)).lower() for key in ("status", "type", "object")]
     failed = "failed" in marks or first(node, "success", "ok") is False or code in range(400, 600)
-    explained = failed and filled.intersection(("message", "detail"))
+    explained = failed and filled.intersection(("message", "detail", "title"))
     if (
         filled.intersection(_ERRORS)
         or "error" in marks

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from judged.records.replies import ToolCall
-from judged.tables.cells import as_data
+from judged.tables.cells import as_data, as_text
 from judged.tables.values import plain
 from judged.transcripts.data import parsed
 from judged.transcripts.events import Event, Returned, Said, Unread
@@ -22,8 +22,17 @@ from judged.transcripts.names import (
     type_of,
 )
 
-_NAMES = ("tool", "tool_name", "function_name", "function", "name")
-_ARGUMENTS = ("arguments", "args", "input_parameters", "tool_input", "input", "parameters", "params")
+_NAMES = ("tool", "tool_name", "function_name", "function", "name", "action")
+_ARGUMENTS = (
+    "arguments",
+    "args",
+    "input_parameters",
+    "tool_input",
+    "action_input",
+    "input",
+    "parameters",
+    "params",
+)
 _RESULTS = ("result", "output", "results", "outputs", "response", "observation", "content")
 _IDS = ("tool_call_id", "call_id", "tool_use_id", "approval_request_id", "id")
 
@@ -78,11 +87,17 @@ def call_of(node: Node, where: str) -> Event:
     node = node | node_of(inner) if isinstance(inner, dict) else node
     kind, name = type_of(node), name_of(node)
     arguments = as_data(first(node, *_ARGUMENTS))
-    if not name and kind.endswith("_call") and not names_a_tool(kind.removeprefix("tool_search")):
+    if (
+        name in (None, node.get("action"))
+        and kind.endswith("_call")
+        and not names_a_tool(kind.removeprefix("tool_search"))
+    ):
         # A vendor's built-in tool, such as `web_search_call`.
         name, arguments = kind.removesuffix("_call"), arguments or first(node, "action", "queries", "code")
     if not name:
         return Unread(f"{where}, which has no `name`", node)
+    if name == node.get("action") and name.lower() in ("finish", "final answer", "none"):  # ends a ReAct loop
+        return Said("aside", as_text(arguments))
     if _is_output_tool(node):
         return Said("assistant", json.dumps(arguments, ensure_ascii=False))
     return ToolCall(name.strip(), arguments, _result(node), id_of(node))
@@ -110,7 +125,7 @@ def _is_text_block(block: Any) -> bool:
 
 def written_calls(text: str, where: str) -> list[Event]:
     """Names or `name(arguments)`, with commas, line breaks or arrows between them."""
-    pieces = (piece.strip().strip("\"'`“”‘’[] ") for piece in _PIECE.findall(text))
+    pieces = (piece.strip().strip("\"'`“”‘’[]. ") for piece in _PIECE.findall(text))
     return [_written_call(piece, where) for piece in pieces if piece.lower() not in _NOTHING]
 
 

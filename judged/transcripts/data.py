@@ -30,19 +30,21 @@ def as_data(value: object) -> Any:
 def _cleaned(value: object) -> object:
     if isinstance(value, str):
         return encodable(value)
-    if isinstance(value, BaseModel):
-        value = value.model_dump(by_alias=True)
-    elif is_dataclass(value) and hasattr(value, "new_messages"):  # a run of pydantic-ai
-        value = {"output": getattr(value, "output", None), "messages": value.new_messages()}
-    elif is_dataclass(value) and not isinstance(value, type):
-        value = {field.name: getattr(value, field.name, None) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {_cleaned(key): _cleaned(part) for key, part in value.items()}
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
     if isinstance(value, list | tuple):
         return [_cleaned(part) for part in value]
-    return value
+    if isinstance(value, dict):
+        return {_cleaned(key): _cleaned(part) for key, part in value.items()}
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, BaseModel):
+        return _cleaned(value.model_dump(by_alias=True))
+    if is_dataclass(value) and hasattr(value, "new_messages"):  # a run of pydantic-ai
+        return _cleaned({"output": getattr(value, "output", None), "messages": value.new_messages()})
+    if is_dataclass(value) and not isinstance(value, type):
+        return _cleaned({field.name: getattr(value, field.name, None) for field in fields(value)})
+    if isinstance(value, Mapping):
+        return _cleaned(dict(value))
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
 def _shallow(data: Any, depth: int = 0) -> Any:

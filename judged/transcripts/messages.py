@@ -16,6 +16,7 @@ from judged.transcripts.events import Event, Returned, Said, Unread, joined, set
 from judged.transcripts.names import (
     Node,
     first,
+    may_have_a_name,
     meaning_of_key,
     meaning_of_type,
     node_of,
@@ -27,6 +28,7 @@ from judged.transcripts.names import (
 
 _BODIES = ("content", "parts", "text", "value", "message")
 _THOUGHTS = ("thinking", "reasoning", "reasoning_content")
+_PLAIN = ("type", "kind", "status", "thought", "text", "content")
 _STOPS = ("finish_reason", "stop_reason")
 _MEDIA = ("inline_data", "file_data", "thought_signature", "reasoning_content", "image")
 
@@ -93,20 +95,24 @@ def _is_pair(item: Any) -> bool:
 def _message(node: Node, role: str, where: str) -> list[Event]:
     key = next((key for key in _BODIES if node.get(key) is not None), "content")
     body = node.get(key)
+    if role != "tool" and isinstance(body, dict) and not _is_part(body):
+        inner = first(body, "parts", "content")
+        body = inner if isinstance(inner, list) else as_text(body)
     parts = body if isinstance(body, list) else [] if body is None else [body]
     has_results = any(isinstance(part, dict) and _is_result(node_of(part)) for part in parts)
     if role == "tool" and not has_results:
         # The `id` of a message is its own, not its call's.
         return calls.result_of(node | {"id": None, "content": body}, where)
     events = _parts(parts, role, _below(where, key))
+    beside = _fields({name: part for name, part in node.items() if name != key}, where)
     if role in ("user", "system", "tool"):
+        events += [each for each in beside if isinstance(each, ToolCall)]
         events = [e for e in events if not isinstance(e, Unread) and getattr(e, "role", "") != "aside"]
         return events if events or has_results else [Said(role, "")]
     audio = node.get("audio")
     spoken = node.get("refusal") or (audio.get("transcript") if isinstance(audio, dict) else None)
     events += [Said(role, spoken)] if isinstance(spoken, str) else []
     events += [Said("aside", node[name]) for name in _THOUGHTS if isinstance(node.get(name), str)]
-    beside = _fields({name: part for name, part in node.items() if name != key}, where)
     events = joined([events, [Said("aside", e.text) if isinstance(e, Said) else e for e in beside]])
     hollow = not any(isinstance(e, ToolCall | Returned) or getattr(e, "role", "") == role for e in events)
     return [*events, Said(role, "")] if hollow else events
@@ -170,12 +176,22 @@ def _known(node: Node, where: str) -> list[Event] | None:
     """A part or step whose role or type says what it is."""
     if role := role_of(node):
         return _message(node, role, where)
-    meaning = meaning_of_type(type_of(node))
+    kind = type_of(node)
+    meaning = meaning_of_type(kind)
     if meaning == "result":
         return calls.result_of(node, where)
-    if meaning == "call" or calls.is_call(node) or isinstance(node.get("tool"), str):
-        return [calls.call_of(node, where)]
-    return [*_asides(node), *_fields(node, where)] if meaning else None
+    if meaning == "call" or calls.is_call(node) or isinstance(first(node, "tool", "action"), str):
+        return _call(node, where)
+    if not meaning or (calls.name_of(node) and not may_have_a_name(kind)):
+        return None
+    # The `tools` of a model call are those on offer.
+    return [*_asides(node), *_fields(node | {"tools": None}, where)]
+
+
+def _call(node: Node, where: str) -> list[Event]:
+    """With the calls that it led to, as when one agent calls another."""
+    inner = {key: value for key, value in node.items() if meaning_of_key(key) == "calls"}
+    return [calls.call_of(node, where), *(_fields(inner, where) if inner else ())]
 
 
 def _asides(value: Any) -> Iterator[Said]:
@@ -211,24 +227,26 @@ def _step(step: Any, where: str) -> list[Event]:
         return events
     kind, name = type_of(node), calls.name_of(node)
     if not kind and (name or isinstance(node.get("function"), dict)):
-        return [calls.call_of(node, where)]
+        return _call(node, where)
     events = _fields(node, where)
+    keys = [key for key, value in node.items() if _could_name_a_tool(key, value)]
     if kind:
-        quiet = not name and kind.isalpha() and meaning_of_key(kind) != "deeds"
+        quiet = not (name or keys) and kind.isalpha() and meaning_of_key(kind) != "deeds"
     else:
-        quiet = bool(events) or any(meaning_of_type(key) for key in node)
+        quiet = bool(events) or any(meaning_of_type(key) and key not in keys for key in node)
     return [*_asides(node), *events] if quiet else [Unread(where, step), *events]
+
+
+def _could_name_a_tool(key: str, value: Any) -> bool:
+    plain = key in _PLAIN or meaning_of_key(key) in ("given", "calls")
+    return not plain and (isinstance(value, dict) or (isinstance(value, str) and value.isidentifier()))
 
 
 def _fields(node: Node, where: str) -> list[Event]:
     # An object that repeats the request's `tool_choice` repeats the tools on offer too.
-    skipped = "tools" if "tool_choice" in node else None
-    groups = [
-        field_events(key, value, _below(where, key))
-        for key, value in node.items()
-        if value and key != skipped
-    ]
-    return joined(filter(None, groups))
+    skipped = ("tools", "tool_usage") if "tool_choice" in node else ()
+    filled = (key for key, value in node.items() if value and key not in skipped)
+    return joined(filter(None, [field_events(key, node[key], _below(where, key)) for key in filled]))
 
 
 def field_events(key: str, value: Any, where: str) -> list[Event]:
@@ -258,13 +276,20 @@ def _doubts(value: Any, where: str, probable: bool) -> list[Unread]:
     """A field such as `tools` or `actions` may list calls, or something else altogether."""
     if not probable and not (isinstance(value, dict | list) or re.search(r"\w[_(]|[a-z][A-Z]", str(value))):
         return []
-    events = steps_in(value, where)
+    events = steps_in(_outermost(value), where)
     names = frozenset(e.name for e in events if isinstance(e, ToolCall) and (probable or " " not in e.name))
     if any(
         isinstance(e, Unread) and e.names is None and (probable or isinstance(e.part, dict)) for e in events
     ):
         return [Unread(where, value)]
     return [Unread(where, value, names)] if names else []
+
+
+def _outermost(value: Any) -> Any:
+    """Deeper levels get their own turn, and reading them twice at each level would take exponential time."""
+    if isinstance(value, dict):
+        return {k: bool(v) if isinstance(v, dict | list) and k != "function" else v for k, v in value.items()}
+    return list(map(_outermost, value)) if isinstance(value, list) else value
 
 
 def _below(where: str, key: str) -> str:

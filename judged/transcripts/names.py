@@ -17,6 +17,7 @@ _ROLES = {
     **dict.fromkeys(["tool", "function"], "tool"),
 }
 _BODIES = {"content", "parts", "text", "value", "message", "tool_calls", "function_call", "refusal"}
+_OWN_ANSWERS = ("answer", "response", "reply")
 
 _TOOL = {"tool", "tools", "function", "functions", "mcp"}
 _USE = {"call", "calls", "called", "use", "uses", "used", "invocation", "invocations", "invoked", "executed"}
@@ -32,14 +33,15 @@ _DEED = _USE | {
     "trace",
     "events",
 }
-_NOT_DONE = {"usage", "choice", "available", "allowed", "definitions", "schema", "schemas", "config"}
+_NOT_DONE = {"plan", "choice", "available", "allowed", "definitions", "schema", "schemas", "config"}
 _NOT_DONE |= {"max", "parallel", "expected", "reference", "suggested", "next", "id", "ids"}
 _PASSAGES = {"context", "contexts", "source", "sources", "documents", "docs", "passages", "chunks"}
 _PASSAGES |= {"retrieved", "retrieval", "evidence", "citations", "references", "hits"}
 _ASKED = {"question", "query", "input", "prompt", "instructions"}
 
 _TEXT_TYPES = {"text", "output_text", "input_text", "refusal", "user_prompt", "system_prompt"}
-_NO_TOOL = {"model", "llm", "list", "availability", "additional"}
+_MODEL = {"model", "llm"}
+_NO_TOOL = _MODEL | {"list", "availability", "additional"}
 _QUIET = _NO_TOOL | {"thought", "thinking", "reasoning", "plan", "text", "message", "answer", "observation"}
 _QUIET |= {"image", "audio", "video", "speech", "file", "document", "upload", "citation", "compaction"}
 _QUIET |= {"prompt", "instruction", "retry", "reminder"}
@@ -76,7 +78,7 @@ def role_named(name: object) -> str | None:
 
 def role_of(node: Node) -> str | None:
     """`user`, `assistant`, `system` or `tool`, if this is a message; `other` for a role that is unknown."""
-    if _BODIES.isdisjoint(node):
+    if _BODIES.isdisjoint(node) or any(isinstance(node.get(key), str) for key in _OWN_ANSWERS):
         return None
     if "parts" in node and node.get("kind") in ("request", "response"):  # pydantic-ai
         return "user" if node["kind"] == "request" else "assistant"
@@ -98,13 +100,16 @@ def meaning_of_type(name: str) -> Literal["text", "result", "call", "quiet"] | N
     words = name.split("_")
     if name in _TEXT_TYPES:
         return "text"
-    if not _TOOL.isdisjoint(words) or "call" in words:
-        return "result" if words[-1] in _OUTCOME and _NO_TOOL.isdisjoint(words) else _call_unless_quiet(words)
+    if names_a_tool(name) or "call" in words:
+        if not _NO_TOOL.isdisjoint(words) and not (names_a_tool(name) and _USE.intersection(words)):
+            return "quiet"
+        return "result" if words[-1] in _OUTCOME else "call"
     return None if _QUIET.isdisjoint(words) else "quiet"
 
 
-def _call_unless_quiet(words: list[str]) -> Literal["call", "quiet"]:
-    return "call" if _NO_TOOL.isdisjoint(words) else "quiet"
+def may_have_a_name(quiet_type: str) -> bool:
+    """A `file` or a `model_call` is named without being a tool; a named `file_operation` may be one."""
+    return "_" not in quiet_type or not _MODEL.isdisjoint(quiet_type.split("_"))
 
 
 def names_a_tool(name: str) -> bool:
@@ -118,13 +123,14 @@ def meaning_of_key(key: str) -> Literal["calls", "results", "tools", "deeds", "g
     words = name.split("_")
     if name in ("steps", "intermediate_steps"):
         return "calls"
-    if name in _ASKED or (words[-1] in _PASSAGES and words[-1][-1] == "s") or _NOT_DONE.intersection(words):
+    about_input = name in _ASKED or "usage" in words or (words[-1] in _PASSAGES and name.endswith("s"))
+    if _NOT_DONE.intersection(words) or (about_input and not names_a_tool(name)):
         return "given"
     if names_a_tool(name) and not _OUTCOME.isdisjoint(words):
         return "results"
     if names_a_tool(name) and not _USE.isdisjoint(words):
         return "calls"
-    if "tool" in words or "tools" in words:
+    if "tool" in words or "tools" in words or name == "function":
         return "tools"
     return "deeds" if words[-1] in _DEED or words[0] == "actions" else None
 
