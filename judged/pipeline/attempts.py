@@ -16,7 +16,7 @@ from judged.records.errors import JudgedError, TargetDown, TargetError
 from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
 from judged.suites.suite import Suite
-from judged.targets.protocol import Overdue, Session, Target
+from judged.targets.protocol import Overdue, Target
 from judged.transcripts.replies import without_history
 
 LEAST_GRACE_S = 10
@@ -33,12 +33,11 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
     try:
         for index, message in enumerate(case.turns):
             started = time.perf_counter()
-            reply = await (
-                session(message) if target.keeps_time else _timed(session, message, suite.timeout_s)
-            )
+            turn = session(message)
+            reply = await (turn if target.keeps_time else _timed(turn, suite.timeout_s, _guarded(case)))
             latency = reply.latency_s or time.perf_counter() - started
             if turns:
-                reply = without_history(reply, [turn.reply for turn in turns])
+                reply = without_history(reply, [each.reply for each in turns])
             turns.append(Turn(message, reply, round(latency, 4) if target.live else None))
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
@@ -65,16 +64,19 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
     )
 
 
-async def _timed(session: Session, message: str, timeout_s: float) -> Reply:
-    pending = asyncio.ensure_future(session(message))
+async def _timed(turn: Awaitable[Reply], timeout_s: float, guarded: bool) -> Reply:
+    """Only a guarded turn outlives its time-out, since a task for each turn slows a fast target."""
+    pending = asyncio.ensure_future(turn) if guarded else None
     try:
-        await asyncio.wait([pending], timeout=timeout_s)
+        async with asyncio.timeout(timeout_s):
+            return await (asyncio.shield(pending) if pending else turn)
+    except TimeoutError:
+        cause = f"timed out: no reply within {timeout_s:g} s (the suite's timeout_s)"
+        raise (Overdue(cause, pending) if pending else TargetDown(cause)) from None
     except asyncio.CancelledError:
-        await _late(pending, 0)
+        if pending:
+            await _late(pending, 0)
         raise
-    if not pending.done():
-        raise Overdue(f"timed out: no reply within {timeout_s:g} s (the suite's timeout_s)", pending)
-    return pending.result()
 
 
 async def _late(pending: Awaitable[Reply], grace_s: float) -> Reply | None:

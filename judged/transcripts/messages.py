@@ -60,6 +60,8 @@ def events_in(value: Any, where: str = "") -> list[Event]:
 
 def _in_text(text: str, where: str) -> list[Event]:
     """JSON within a text is only words, so a call in it is in doubt rather than made."""
+    if text.isalpha():
+        return []
     if (data := parsed(text)) is text:
         return calls.calls_in_prose(text, where)
     made, unread = settled(events_in(data))
