@@ -1,4 +1,4 @@
-# The test sets: what reports call each, and who labelled it.
+# The test sets: what reports call each, who labelled it, and whether fit.py uses it.
 packs-en: {title: chat answers, labels: a model's}
 packs-fa: {title: Persian chat answers, labels: a model's}
 packs-other: {title: chat answers in other languages, labels: a model's}
@@ -7,10 +7,10 @@ summary: {title: RAGTruth summaries, labels: people's}
 data2txt: {title: RAGTruth JSON, labels: people's}
 mtrag: {title: MTRAG, labels: people's}
 farstail: {title: FarsTail (Persian), labels: people's}
-lfqa: {title: LFQA, labels: people's}
-expertqa: {title: ExpertQA, labels: people's}
-memerag-es: {title: MEMERAG (Spanish), labels: people's}
-modern: {title: recent models on RAGTruth QA, labels: a model's}
+lfqa: {title: LFQA, labels: people's, fitted: true}
+expertqa: {title: ExpertQA, labels: people's, fitted: true}
+memerag-es: {title: MEMERAG (Spanish), labels: people's, fitted: true}
+modern: {title: recent models on RAGTruth QA, labels: a model's, fitted: true}
 packs-relevancy-en: {title: chat answers, labels: a model's}
 packs-relevancy-fa: {title: Persian chat answers, labels: a model's}
 packs-relevancy-other: {title: chat answers in other languages, labels: a model's}

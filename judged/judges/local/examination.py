@@ -36,14 +36,16 @@ class Examination:
         for window in self.layout.windows():
             self.readings |= models[self.model].claims(window)
         own = language(spoken)
-        self._search({number for number, text in enumerate(sample.contexts) if language(text) != own})
+        self.foreign = {number for number, text in enumerate(sample.contexts) if language(text) != own}
+        """The contexts that are in another language than the answer."""
+        self._search()
 
-    def _search(self, foreign: set[int]) -> None:
+    def _search(self) -> None:
         """Shared words cannot find evidence in another language, so a doubted claim reads all of it."""
         layout, readings = self.layout, self.readings
         sentences = layout.contexts.sentences
         for stretch in layout.stretches(
-            n for n, each in enumerate(sentences) if each.place.context in foreign
+            n for n, each in enumerate(sentences) if each.place.context in self.foreign
         ):
             doubted = [
                 n

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import compress, groupby, islice
 
 from judged.judges.faithfulness import score_claims
 from judged.judges.local.claims import Statement
@@ -20,11 +20,10 @@ _SAME_THING = 0.5
 
 def faithfulness(sample: Sample, models: Models) -> Score:
     found = Examination(sample, models)
-    weights = FITTED[found.model.adapter]["faithfulness"]
     claims = []
     for number, parts in groupby(enumerate(found.parts), key=lambda part: part[1][0]):
         start, end = found.spans[number]
-        judged = (_claim(found.layout, at, span, found.readings[at], weights) for at, (_, span) in parts)
+        judged = (_claim(found, at) for at, _ in parts)
         worst = max(judged, key=lambda claim: (claim.verdict != "no_claim", claim.risk or 0))
         claims.append(replace(worst, text=sample.answer[start:end], start=start, end=end))
     # A claim that is repeated is no further chance to be wrong.
@@ -32,23 +31,27 @@ def faithfulness(sample: Sample, models: Models) -> Score:
     return score_claims(claims, round(1 - math.prod(1 - risk for risk in risks.values()), 6))
 
 
-def signals(statement: Statement, reading: Reading) -> Signals:
-    unseen = {word for word, is_unseen in zip(statement.words, statement.unseen, strict=True) if is_unseen}
+def signals(found: Examination, part: int) -> Signals:
+    """Words that no context has say nothing against a courtesy, or with evidence in another language."""
+    statement, reading = found.layout.claims[part], found.readings[part]
+    unseen = set(compress(statement.words, statement.unseen))
+    counts = reading.supported > reading.no_claim and not found.foreign
     return {
         "doubt": reading.doubt,
-        "unseen_words": math.log1p(len(unseen)),
-        "stray_figure": bool(statement.stray_figures),
+        "unseen_words": math.log1p(len(unseen)) if counts else 0,
+        "other_language": bool(found.foreign),
         "derived_figure": bool(statement.workings) and not statement.stray_figures,
     }
 
 
-def _claim(layout: Layout, number: int, span: Span, reading: Reading, weights: Signals) -> Claim:
-    statement = layout.claims[number]
-    risk = round(probability(weights, signals(statement, reading)), 6)
+def _claim(found: Examination, number: int) -> Claim:
+    layout, reading, (_, span) = found.layout, found.readings[number], found.parts[number]
+    statement, weights = layout.claims[number], FITTED[found.model.adapter]
+    risk = round(probability(weights, signals(found, number)), 6)
     claim = Claim(statement.text, *span, "supported", risk=risk)
     if not reading.evidence and reading.no_claim < reading.supported:
         return replace(claim, verdict="unsupported", risk=1.0, reason="the contexts hold no text")
-    if risk < weights.get("fails_at", 0.3):
+    if risk < weights["fails_at"]:
         if reading.no_claim > reading.supported:
             return replace(claim, verdict="no_claim", risk=None)
         return replace(

@@ -8,11 +8,15 @@ from pathlib import Path
 Signals = Mapping[str, float]
 
 FILE = Path(__file__).with_name("fitted.json")
-FITTED: Mapping[str, Mapping[str, Signals]] = json.loads(FILE.read_bytes())
-"""By adapter and metric, a weight for each signal."""
+FITTED: Mapping[str, Signals] = json.loads(FILE.read_bytes())
+"""By adapter, a weight for each signal of a claim, and the risk that it `fails_at`."""
 
 
 def probability(weights: Signals, signals: Signals) -> float:
     """A logistic regression."""
-    total = weights["base"] + sum(weights.get(name, 0) * value for name, value in signals.items())
-    return (1 + math.tanh(total / 2)) / 2
+    total = weights["base"] + sum(weights[name] * value for name, value in signals.items())
+    return chance(total)
+
+
+def chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

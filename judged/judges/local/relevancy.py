@@ -1,8 +1,9 @@
 """How directly an answer addresses its question."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from judged.judges.local.fitted import FITTED, Signals, probability
+from judged.judges.local.fitted import chance
 from judged.judges.local.models import Model, Models, model_for
 from judged.judges.local.terms import terms
 from judged.judges.local.windows import relevancy_window
@@ -16,25 +17,17 @@ _SETTLED = 2.0
 
 
 def relevancy(sample: Sample, models: Models) -> Score:
-    model = model_for([sample.question, sample.answer])
-    found = signals(sample, model, models)
-    if found["declines"] > 0:
-        return Unscored("abstained", "the answer declines", "declined")
-    return Scored(round(probability(FITTED[model.adapter]["relevancy"], found), 6))
-
-
-def signals(sample: Sample, model: Model, models: Models) -> Signals:
     """An answer is as relevant as its best piece, and declines only if every piece does."""
-    relevant, declines = [], []
+    model = model_for([sample.question, sample.answer])
+    best, declines = -math.inf, True
     for window in _windows(sample, model, models):
-        logits = models[model].relevancy(window)
-        relevant.append(logits[0])
-        declines.append(logits[1])
-        if logits[0] > _SETTLED:
+        relevant, declining = models[model].relevancy(window)
+        best, declines = max(best, relevant), declines and declining > 0
+        if best > _SETTLED:
             break
-    asked = terms(sample.question)
-    shared = len(asked & terms(sample.answer)) / max(len(asked), 1)
-    return {"relevant": max(relevant), "declines": min(declines), "shared_words": shared}
+    if declines:
+        return Unscored("abstained", "the answer declines", "declined")
+    return Scored(round(chance(best), 6))
 
 
 def _windows(sample: Sample, model: Model, models: Models) -> Iterator[Sequence[int]]:

@@ -1,0 +1,103 @@
+"""Fit the few weights on top of the adapters: `python -m training.fit TEST.jsonl FIT_PACKS.jsonl`.
+
+It uses the packs that are kept for fitting, and the test sets that sets.yaml marks as `fitted`. Labels are
+for whole answers, so the fit is of the answer's risk. Every set counts the same, and has its own level.
+"""
+
+import json
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from judged.judges.local import fitted
+from judged.judges.local.examination import Examination
+from judged.judges.local.faithfulness import signals
+from judged.judges.local.models import Models
+from judged.records.scores import Sample
+from judged.stats.classification import auroc
+from training.measure import SETS
+from training.rows import Row, read_rows
+
+Answers = list[tuple[bool, NDArray[np.float64]]]
+"""For each answer of a set, whether it is unfaithful, and a row of signals for each claim."""
+
+SIGNALS = ("doubt", "unseen_words", "other_language", "derived_figure")
+_MOST_FLAGGED = 0.15
+"""The share of faithful answers, on average over the sets, that the threshold may flag."""
+
+
+def examined(rows: list[Row]) -> dict[str, dict[str, Answers]]:
+    """By adapter and set."""
+    models = Models()
+    samples = (Sample(row["text"], row["question"] or "", tuple(row["contexts"])) for row in rows)
+    found: dict[str, dict[str, Answers]] = defaultdict(lambda: defaultdict(list))
+    with ThreadPoolExecutor(2) as threads:
+        for row, each in zip(
+            rows, threads.map(lambda sample: Examination(sample, models), samples), strict=True
+        ):
+            claims = np.array(
+                [[signals(each, part)[name] for name in SIGNALS] for part in each.readings], float
+            )
+            found[each.model.adapter][row["set"]].append((not row["good"], claims))
+    return {
+        adapter: {name: own for name, own in sets.items() if len(own) >= 50}
+        for adapter, sets in found.items()
+    }
+
+
+def _surprise(answers: Answers, weights: NDArray[np.float64], base: float) -> NDArray[np.float64]:
+    """For each answer, minus the logarithm of the chance that all its claims hold."""
+    return np.array([np.logaddexp(0, claims @ weights + base).sum() for _, claims in answers])
+
+
+def fit(sets: list[Answers]) -> tuple[NDArray[np.float64], float]:
+    size = len(SIGNALS)
+
+    def loss(values: NDArray[np.float64]) -> float:
+        total = 0.002 * np.square(values[1:size]).sum()
+        for answers, base in zip(sets, values[size:], strict=True):
+            surprise, bad = _surprise(answers, values[:size], base), np.array([each for each, _ in answers])
+            total += (surprise[~bad].mean() - np.log(-np.expm1(-surprise[bad])).mean()) / 2 / len(sets)
+        return float(total)
+
+    values = minimize(loss, np.eye(size + len(sets))[0]).x
+    return values[:size], float(values[size:].mean())
+
+
+def threshold(sets: list[Answers], weights: NDArray[np.float64], base: float) -> float:
+    highest = [expit([(claims @ weights).max() + base for bad, claims in each if not bad]) for each in sets]
+    return next(
+        at
+        for at in np.arange(0.1, 1, 0.01)
+        if np.mean([(each >= at).mean() for each in highest]) <= _MOST_FLAGGED
+    )
+
+
+def main() -> None:
+    tests, packs = (read_rows([Path(name)]) for name in sys.argv[1:])
+    rows = [row for row in tests if SETS[row["set"]].get("fitted")] + [
+        row for row in packs if "claims" in row
+    ]
+    chosen = {}
+    for adapter, sets in sorted(examined(rows).items()):
+        weights, base = fit(list(sets.values()))
+        values = (base, *weights, threshold(list(sets.values()), weights, base))
+        chosen[adapter] = dict(zip(("base", *SIGNALS, "fails_at"), np.round(values, 2).tolist(), strict=True))
+        for name, answers in sets.items():
+            without = fit([each for each in sets.values() if each is not answers])
+            plain, held_out = (
+                auroc([bad for bad, _ in answers], _surprise(answers, *each)).value
+                for each in ((np.eye(len(SIGNALS))[0], 0), without)
+            )
+            print(f"{adapter}, {name}: AUROC {plain:.3f} alone, {held_out:.3f} as fitted on the other sets")
+    fitted.FILE.write_text(json.dumps(chosen, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
