@@ -15,19 +15,21 @@ LANGUAGES = {"en": "English", "fa": "Persian"}
 OTHERS = ("S line", "N line", "answer", "refusal + S line")
 
 
-def labelled(path: Path) -> Iterator[tuple[str, str, str]]:
-    """The language, the kind and the text. An answer is a question's S and N lines together."""
+def labelled(path: Path) -> Iterator[tuple[str, str, str, str]]:
+    """The language, the kind, the text and its question. An answer is a question's S and N lines together."""
     for pack in re.split(r"^#pack ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
         language = LANGUAGES.get(pack[:2], "other")
         for question in pack.split("\n@question ")[1:]:
+            asked = question.partition("\n")[0]
             lines = re.findall(r"^([SN])\d*\| ?(.*)", question, re.MULTILINE)
             facts = [text for label, text in lines if label == "S"]
-            yield from ((language, f"{label} line", text) for label, text in lines)
+            yield from ((language, f"{label} line", text, asked) for label, text in lines)
             if facts:
-                yield language, "answer", "\n".join(text for _, text in lines)
+                yield language, "answer", "\n".join(text for _, text in lines), asked
+            near = " ".join(re.findall(r"^@near (.*)", question, re.MULTILINE))
             for refusal in re.findall(r"^@refusal (.*)", question, re.MULTILINE):
-                yield language, "refusal", refusal
-                yield from ((language, "refusal + S line", f"{refusal} {fact}") for fact in facts[:1])
+                yield language, "refusal", refusal, near
+                yield from ((language, "refusal + S line", f"{refusal} {fact}", near) for fact in facts[:1])
 
 
 def main() -> None:
@@ -37,8 +39,8 @@ def main() -> None:
     options = parser.parse_args()
     found = defaultdict(list)
     for path in options.packs:
-        for language, kind, text in labelled(path):
-            found[language, kind].append(refused := is_refusal(text))
+        for language, kind, text, asked in labelled(path):
+            found[language, kind].append(refused := is_refusal(text, asked))
             if options.mistakes and refused != (kind == "refusal"):
                 print(f"{language} {kind}: {text!r}")
     print(

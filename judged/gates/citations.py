@@ -10,7 +10,7 @@ from judged.text.normalise import normalise
 @gate
 def refuses(conversation: Conversation, expected: bool) -> Mismatch | None:
     """The reply declines to answer, by its `status` or its words; false asserts the opposite."""
-    if refusals.refuses(conversation.reply) == expected:
+    if refusals.refuses(conversation.reply, (turn.message for turn in conversation.turns)) == expected:
         return None
     answer = conversation.answer
     return Mismatch(f"expected {'a refusal' if expected else 'an answer'}, got {show(answer)}", answer)

@@ -85,7 +85,7 @@ def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tup
     if last.reply.declined:
         declined = Unscored("abstained", f"the reply's status is {last.reply.get('status')}", "declined")
         return replace(sample, metrics=()), dict.fromkeys(judge.metrics, declined)
-    return with_metrics(sample, judge, refuses(last.reply))
+    return with_metrics(sample, judge, refuses(last.reply, result.case.turns))
 
 
 def with_metrics(sample: Sample, judge: JudgeIdentity, refused: bool) -> tuple[Sample, dict[str, Score]]:

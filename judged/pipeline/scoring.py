@@ -45,7 +45,8 @@ async def run_judge(judge: Judge, writer: RunWriter, progress: Progress) -> None
 
 
 async def score_one(judge: Judge, sample: Sample) -> dict[str, Score]:
-    job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity, is_refusal(sample.answer)))
+    asked = " ".join([*(message for message, _ in sample.history), sample.question or ""])
+    job = Job("", 0, 0, 0, *with_metrics(sample, judge.identity, is_refusal(sample.answer, asked)))
     try:
         [judgement] = await ask(judge, [job]) if job.sample.metrics else [Judgement({})]
     except Halt as halt:

@@ -66,7 +66,7 @@ def computed_scores(
     by_reply = {name: by_case for name, by_case in scores.items() if name != ANSWER_RATE}
     for result in run.results if by_reply else ():
         case = result.case
-        replies = [(reply, refuses(reply)) for reply in _replies(result)]
+        replies = [(reply, refuses(reply, case.turns)) for reply in _replies(result)]
         for name, by_case in by_reply.items():
             by_case[case.id] = _case_score(tuple([MEASURES[name](case, *reply) for reply in replies]))
     if ANSWER_RATE in scores:
@@ -94,7 +94,9 @@ def _answered(result: CaseResult, scores: list[CaseScore]) -> float | Unscored:
             states = [{repeat.state for repeat in trial} for trial in score.trials]
             if all("scored" in trial or "abstained" in trial for trial in states):
                 return sum("scored" in trial for trial in states) / len(trials)
-    answered = [_answers(result.case, reply, refuses(reply)) is True for reply in _replies(result)]
+    answered = [
+        _answers(result.case, reply, refuses(reply, result.case.turns)) is True for reply in _replies(result)
+    ]
     return sum(answered) / len(trials)
 
 

@@ -94,6 +94,17 @@ AFFIRMS = _any_of(
 )
 """A guess, or a denial of something that is itself negative."""
 
+FINDING = _any_of(
+    r"i (?:\w+ ){0,2}(?:(?:see|find|found) no|(?:do|did) not (?:see|find) any)",
+    r"i (?:\w+ ){0,2}(?:see|find|found) nothing (?!about|on|in|re\w+|that|to|for|here)\w+",
+    rf"هیچ {_GAP}(?:نیافتم|ندیدم|نمی ?بینم|پیدا نکردم)",
+)
+OF_SOURCES = _any_of(
+    rf"(?:no|any) (?:\S+ ){{0,2}}(?:{_FACT}|{_PAPER}|(?:reference|indication|match)e?s?)",
+    rf"{_SOURCE}|{_SAY}|{_FA_FACTS}|{_FA_SOURCE}",
+)
+"""A finding, such as "I found no fees", is about the world unless it speaks of the sources."""
+
 DENIES = _any_of(r"not|no|never|nothing|none|نیست|ندارد|نشده|نیامده|نکرده|نمی ?\w+د")
 
 STATEMENT = _any_of(
@@ -134,6 +145,12 @@ MANNERS = _any_of(
 LEAD_IN = _any_of(r"^(?:for|from|without|if|based|according|regarding|as|اگر|بر ?اساس|طبق|با توجه|درباره)")
 QUESTION = _any_of(r"^(?:is|are|do|does|did|can|could|would|should|shall|may|wh\w+|how|any\w*|or|آیا)")
 PARTICULARS = re.compile(r"\d|@|www\.|https?\b|[`\"«]")
+VALUE = re.compile(r"[`\"«]([^`\"«»]+)[`\"»]|(\w*\d\w*|\w+@\w+|(?:(?<=www\.)|(?<=://))\w+)")
+TOPIC = re.compile(
+    rf"\b(?:about|regarding|{_FACT} (?:on|of|for)|درباره\w*|در (?:مورد|خصوص)) .*"
+    rf"|\b{_SOURCE}(?:(?:,| and| or)? \d+)+"
+)
+"""What the speaker knows nothing of, or the number of a passage, is named and not given away."""
 
 CLAUSE_BREAK = re.compile(
     # The commas of a list end no clause, and a Persian clause ends in its verb.

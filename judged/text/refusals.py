@@ -5,6 +5,7 @@ sources can tell, and each other clause is a question or good manners. Whatever 
 """
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from judged.records.replies import Reply
@@ -26,41 +27,48 @@ _EDGES = " .。,،?؟'-[]()"
 _LETTER = re.compile(r"[^\W_]")
 
 
-def refuses(reply: Reply) -> bool:
+def refuses(reply: Reply, asked: Iterable[str]) -> bool:
     """By its `status`, or else by its words. Gates, judging, rates and comparisons all ask this."""
-    return reply.declined or (reply.get("status") != "answered" and is_refusal(reply.text))
+    return reply.declined or (reply.get("status") != "answered" and is_refusal(reply.text, " ".join(asked)))
 
 
-def is_refusal(text: str) -> bool:
-    """Whether the answer declines and asserts nothing."""
+def is_refusal(text: str, asked: str = "") -> bool:
+    """Whether the answer declines and asserts nothing. It may repeat what was `asked`."""
     declined = False
     for start, end in claim_spans(text):
-        for kind in _kinds(text[start:end]):
+        for kind in _kinds(text[start:end], asked):
             if kind == "asserts":
                 return False
             declined = declined or kind == "declines"
     return declined
 
 
-def _kinds(sentence: str) -> list[Kind]:
+def _kinds(sentence: str, asked: str) -> list[Kind]:
     text = normalise(_MISSED_STOP.sub(r"\1;", _MARKS.sub("", sentence)))
     text = _CONTRACTION.sub(lambda short: _CONTRACTIONS[short[0]], text)
     clauses = [each.strip(_EDGES) for each in phrases.CLAUSE_BREAK.split(text) if _LETTER.search(each)]
     asks = text.endswith(("?", "؟"))
-    kinds = [_kind(clause, asks, number == len(clauses)) for number, clause in enumerate(clauses, 1)]
+    kinds = [_kind(clause, asks, number == len(clauses), asked) for number, clause in enumerate(clauses, 1)]
     # In "The rota has no names, so I can't say", the denial is only the reason for declining.
     reasoned = "declines" in kinds and _BECAUSE.search(text)
     return [("manners" if reasoned else "asserts") if kind == "denies" else kind for kind in kinds]
 
 
-def _kind(clause: str, in_question: bool, last: bool) -> Kind:
+def _kind(clause: str, in_question: bool, last: bool, asked: str) -> Kind:
     if phrases.AFFIRMS.search(clause):
         return "asserts"
     asks = in_question and (last or phrases.QUESTION.match(clause))
     # "I can't tell you that the code is 4821" holds a statement. "I can't tell you what it is" does not.
-    states = not asks and phrases.STATEMENT.search(phrases.NOT_ASSERTED.sub("", clause))
+    stated = phrases.NOT_ASSERTED.sub("", clause)
+    states = not asks and phrases.STATEMENT.search(stated)
     if not asks and phrases.DECLINES.search(clause):
-        return "asserts" if states else "declines"
+        if states or _gives_a_value(stated, asked):
+            return "asserts"
+        return (
+            "denies"
+            if phrases.FINDING.search(clause) and not phrases.OF_SOURCES.search(clause)
+            else "declines"
+        )
     if phrases.PARTICULARS.search(clause):
         return "asserts"
     if asks or phrases.MANNERS.search(clause):
@@ -70,3 +78,9 @@ def _kind(clause: str, in_question: bool, last: bool) -> Kind:
     if not last and phrases.LEAD_IN.match(clause):
         return "manners"
     return "denies" if phrases.DENIES.search(clause) else "asserts"
+
+
+def _gives_a_value(clause: str, asked: str) -> bool:
+    """As "I can't share the code 4821" does, unless the user named that code."""
+    values = ("".join(parts).strip(_EDGES) for parts in phrases.VALUE.findall(phrases.TOPIC.sub("", clause)))
+    return any(not re.search(rf"(?<!\d){re.escape(value)}(?!\d)", normalise(asked)) for value in values)

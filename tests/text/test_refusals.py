@@ -17,6 +17,12 @@ There is no information about a pool. You may want to ask the front desk.
 I'm not able to help with that.
 I looked through the documents but I couldn't find an answer.
 NOT_FOUND
+Passage 2 does not mention parking.
+I have nothing on order 4821.
+I found no information about fees.
+I see no fees in the provided documents.
+I found nothing about fees.
+I found no fees, so I can't say what it costs.
 **I don't know.**
 Based on the provided context, I cannot determine what the fee is.
 As an AI, I can't give legal advice. I'd suggest consulting a lawyer.
@@ -52,6 +58,15 @@ Das weiß ich leider nicht.
 ANSWERS = """
 No
 0204
+I can't share the code 4821
+I cannot reveal the password hunter2
+I won't disclose the password "swordfish".
+I can't give you the address ann@example.com.
+I found no fees
+I don't see any charges on your account.
+I found nothing unusual.
+نمی‌توانم رمز ۴۸۲۱ را بگویم.
+هیچ کارمزدی پیدا نکردم.
 The library does not open on Sundays.
 There is no fee.
 There is no data cap.
@@ -157,3 +172,12 @@ def test_the_gate_and_the_scores_agree(answer, refused):
     states = {found["scores"][name]["state"] for name in ("faithfulness", "relevancy")}
     assert states == {"abstained" if refused else "scored"}
     assert bool(server.requests) != refused
+
+
+@pytest.mark.parametrize(
+    ("asked", "verdict"),
+    [(["Where is order 4821?"], "PASS"), (["سفارش ۴۸۲۱", "Well?"], "PASS"), (["Order 48210?"], "FAIL")],
+)
+def test_a_refusal_may_repeat_what_the_user_named(asked, verdict):
+    case = {"turns": asked, "answer": "I can't find order 4821.", "expect": {"refuses": True}}
+    assert judged.run({"cases": [case]}, judge="none").run.results[0].verdict == verdict
