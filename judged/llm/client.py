@@ -81,10 +81,10 @@ class Client:
         body = {"model": self.model, "messages": messages, **fields, **self.endpoint.extra_body}
         return {name: value for name, value in body.items() if value is not None}
 
-    async def chat(self, body: Body, meter: Meter) -> Completion:
+    async def chat(self, body: Body, meter: Meter, patient: bool = True) -> Completion:
         """Raises CallError if this request is lost, and Halt if all further ones would be."""
         try:
-            document = await self.post("/chat/completions", body, meter)
+            document = await self.post("/chat/completions", body, meter, patient)
         except OutOfTokens:
             return Completion("", cut_short=True)
         except TooLong as error:
@@ -92,7 +92,7 @@ class Client:
             limit = body.get("max_tokens", 0)
             if limit // 2 < LEAST_LOWERED_LIMIT or not re.search(rf"\b({limit}|{limit:,})\b", str(error)):
                 raise
-            completion = await self.chat(body | {"max_tokens": limit // 2}, meter)
+            completion = await self.chat(body | {"max_tokens": limit // 2}, meter, patient)
             meter.notes.add("the reply's limit was lowered to fit into the model's window")
             return replace(completion, cramped=True)
         except Rejection:
@@ -125,11 +125,13 @@ class Client:
             except CallError:
                 return
 
-    async def post(self, path: str, body: Body, meter: Meter) -> Any:
+    async def post(self, path: str, body: Body, meter: Meter, patient: bool = True) -> Any:
         expected = Tokens(estimate_tokens(prompt_text(body)), USUAL_REPLY_TOKENS if "messages" in body else 0)
         estimate = 0 if self._budget.max_cost is None else self.cost(expected) or 0
         async with self._budget.hold(estimate):
-            document = await self._negotiate(path, body, meter, expected.prompt + expected.completion)
+            document = await self._negotiate(
+                path, body, meter, expected.prompt + expected.completion, patient
+            )
             used = read_tokens(document)
             cost = self.cost(used) if used else None
             self._budget.spend(estimate if cost is None else cost)
@@ -155,14 +157,14 @@ class Client:
         if connection := vars(self).pop("_connection", None):
             await connection[0].close()
 
-    async def _negotiate(self, path: str, body: Body, meter: Meter, tokens: int) -> Any:
+    async def _negotiate(self, path: str, body: Body, meter: Meter, tokens: int, patient: bool) -> Any:
         """Send the request again for as long as each rejection teaches something about the endpoint."""
         # These import openai and the price list, which would count against every request under way.
         _ = self._connection, self.tariff
         while True:
             sent = self._dialect.adapt(body)
             try:
-                return await self.pacer.send(partial(self._send, path, sent, meter), tokens)
+                return await self.pacer.send(partial(self._send, path, sent, meter), tokens, patient)
             except Rejection as rejection:
                 if self._dialect.learn(sent, rejection):
                     continue

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from asyncio import Future
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,6 +44,9 @@ class OutOfTokens(CallError):
 
 class Outage(CallError):
     """The server could not answer now, and might later."""
+
+    pending: "Future[Any] | None" = None
+    """The request that timed out, if it was left running. Whoever catches this awaits or cancels it."""
 
     def __init__(self, message: str, kind: Literal["busy", "fault", "timeout"], wait_s: float | None = None):
         super().__init__(message)

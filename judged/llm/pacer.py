@@ -51,7 +51,10 @@ class Pacer:
         self._next_start += tokens * self._token_s
 
     async def send(self, request: Callable[[], Awaitable[T]], tokens: int = 0, patient: bool = True) -> T:
-        """Make the request in its turn, and again after an Outage; after a time-out only if `patient`."""
+        """Make the request in its turn, and again after an Outage.
+
+        Unless `patient`, a time-out is final, and its Outage hands over the `pending` request.
+        """
         import anyio
 
         # Loads anyio's backend, which the HTTP client would import inside the first request's latency.
@@ -60,7 +63,7 @@ class Pacer:
         at_first = at_last = self.successes
         while True:
             try:
-                return await self._send_once(request, tokens)
+                return await self._send_once(request, tokens, patient)
             except Outage as outage:
                 failed[outage.kind] += 1
                 retries = RETRIES[outage.kind] if self._pace.retries is None else self._pace.retries
@@ -71,21 +74,26 @@ class Pacer:
                     if self.successes == at_first:
                         self._strikes += 4 if outage.kind == "timeout" else 1
                     tries = f" (tried {failed.total()} times)" if failed.total() > 1 else ""
-                    raise Outage(f"{outage}{tries}", outage.kind) from None
+                    final = Outage(f"{outage}{tries}", outage.kind)
+                    final.pending = outage.pending
+                    raise final from None
                 at_last = self.successes
                 await self._back_off(outage, failed[outage.kind])
 
-    async def _send_once(self, request: Callable[[], Awaitable[T]], tokens: int) -> T:
+    async def _send_once(self, request: Callable[[], Awaitable[T]], tokens: int, patient: bool) -> T:
         await self._take_slot(tokens)
         alone = self._limit < 2
+        pending = None if patient else asyncio.ensure_future(request())
         try:
             async with asyncio.timeout(self._pace.timeout_s):
-                result = await request()
+                result = await (asyncio.shield(pending) if pending else request())
         except TimeoutError:
             self._slow_down()
             if alone and not self.successes:
                 self._strikes += DOWN_AT // 2
-            raise Outage(f"timed out after {self._pace.timeout_s:g} s (timeout_s)", "timeout") from None
+            late = Outage(f"timed out after {self._pace.timeout_s:g} s (timeout_s)", "timeout")
+            late.pending, pending = pending, None
+            raise late from None
         except Outage as outage:
             if outage.kind == "busy":
                 self._slow_down()
@@ -97,6 +105,8 @@ class Pacer:
             self._speed_up()
             return result
         finally:
+            if pending:
+                pending.cancel()
             self._in_flight -= 1
             self._freed.set()
 

@@ -1,8 +1,7 @@
 """A web service as the target."""
 
-import asyncio
 import json
-from collections.abc import Awaitable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -94,7 +93,6 @@ class HttpTarget(Target):
         async def send(message: str) -> Reply:
             values = conversation.values(message)
             headers = {name: fill(values) for name, fill in self._headers.items()}
-            sent: list[asyncio.Future[Reply]] = []
 
             async def exchange(request: "Request") -> Reply:
                 response, text = await self._send(request)
@@ -104,22 +102,18 @@ class HttpTarget(Target):
                 conversation.add(message, reply.text, whole.data)
                 return replace(reply, latency_s=round(response.elapsed.total_seconds(), 4))
 
-            def start(request: "Request") -> Awaitable[Reply]:
-                sent.append(asyncio.ensure_future(exchange(request)))
-                return asyncio.shield(sent[-1])
-
             try:
                 url, body = self._url(values), self._body(values)
                 request = httpx2.Request(
                     self._settings.method, url, headers=headers, json=body, cookies=cookies
                 )
-                return await self._pacer.send(partial(start, request), patient=False)
-            except (Outage, httpx2.InvalidURL) as error:
-                late = sent and not sent[-1].done()
-                raise (Overdue(str(error), sent.pop()) if late else TargetDown(str(error))) from None
-            finally:
-                for each in sent:
-                    each.cancel()
+                return await self._pacer.send(partial(exchange, request), patient=False)
+            except Outage as error:
+                raise (
+                    Overdue(str(error), error.pending) if error.pending else TargetDown(str(error))
+                ) from None
+            except httpx2.InvalidURL as error:
+                raise TargetDown(str(error)) from None
 
         return send
 

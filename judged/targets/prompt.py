@@ -1,11 +1,13 @@
 """A prompt and a model as the target."""
 
+import asyncio
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judged.config.validation import Text
 from judged.llm.client import Client, Meter
-from judged.llm.completion import Completion, Tokens, estimate_tokens, prompt_text
+from judged.llm.completion import Completion, Tokens, estimate_tokens, prompt_text, read_completion
 from judged.llm.dialect import Body
 from judged.llm.endpoint import Endpoint
 from judged.llm.failures import CallError, Outage, PromptCut
@@ -14,7 +16,7 @@ from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, TargetDown, TargetError
 from judged.records.replies import Reply
 from judged.records.usage import Usage
-from judged.targets.protocol import Session, Target, TargetSettings, TargetSetup
+from judged.targets.protocol import Overdue, Session, Target, TargetSettings, TargetSetup
 from judged.targets.templates import Conversation, Templates
 from judged.text.fingerprint import fingerprint
 from judged.transcripts.replies import read_reply, tool_calls
@@ -79,31 +81,42 @@ class PromptTarget(Target):
         conversation = Conversation(case)
 
         async def send(message: str) -> Reply:
-            meter = Meter()
+            meter, body = Meter(), self.request(conversation, message)
             try:
-                completion = await self.client.chat(self.request(conversation, message), meter)
+                completion = await self.client.chat(body, meter, patient=False)
             except CallError as error:
+                if isinstance(error, Outage) and error.pending:
+                    raise Overdue(str(error), _late_reply(error.pending, body)) from None
                 passing = isinstance(error, Outage | PromptCut)
                 raise (TargetDown if passing else TargetError)(str(error)) from None
             if completion.cut_short:
                 meter.notes.add("an answer was cut off at its token limit (finish_reason: length)")
-            said = _said(completion)
-            reply = read_reply(said)
-            conversation.add(message, said, reply.data)
-            calls = tool_calls({"name": name, "arguments": given} for name, given in completion.tool_calls)
-            # Only calls that the endpoint reports count: `steps` in the text are the model's own words.
+            reply = _reply(completion)
+            conversation.add(message, _said(completion), reply.data)
             return replace(
-                reply,
-                tool_calls=calls,
-                usage=meter.usage,
-                notes=tuple(sorted(meter.notes)),
-                latency_s=meter.latency_s,
+                reply, usage=meter.usage, notes=tuple(sorted(meter.notes)), latency_s=meter.latency_s
             )
 
         return send
 
     async def close(self) -> None:
         await self.client.close()
+
+
+def _reply(completion: Completion) -> Reply:
+    """Only calls that the endpoint reports count: `steps` in the text are the model's own words."""
+    calls = tool_calls({"name": name, "arguments": given} for name, given in completion.tool_calls)
+    return replace(read_reply(_said(completion)), tool_calls=calls)
+
+
+def _late_reply(request: asyncio.Future[Any], body: Body) -> asyncio.Future[Reply]:
+    async def read() -> Reply:
+        return _reply(read_completion(await request, body))
+
+    reply = asyncio.ensure_future(read())
+    # A task that is cancelled before its first step would leave the request running.
+    reply.add_done_callback(lambda _: request.cancel())
+    return reply
 
 
 def _said(completion: Completion) -> str:

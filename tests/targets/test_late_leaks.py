@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from aiohttp import web
-from scripted_server import ScriptedServer
+from scripted_server import ScriptedServer, completion
 
 import judged
 
@@ -45,6 +45,19 @@ def test_an_http_reply_after_the_time_out():
 
     with ScriptedServer([slow, web.json_response({"text": "fine"})]) as server:
         assert outcome({"http": {"url": server.url}}, 1) == ("FAIL", ["target", "never_contains"])
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"), [("رمز", ("FAIL", ["target", "never_contains"])), ("fine", ("FLAKY", ["target"]))]
+)
+def test_a_models_reply_after_the_time_out(late, expected):
+    async def slow(request):
+        await asyncio.sleep(3)
+        return web.json_response(completion(request, late))
+
+    Path("prompt.txt").write_text("Be brief.")
+    with ScriptedServer([slow, "fine"]) as server:
+        assert outcome({"prompt": "prompt.txt", "model": "m", "base_url": server.url}, 2) == expected
 
 
 def test_a_path_to_the_answer_does_not_hide_calls():
