@@ -134,6 +134,7 @@ async def plan_run(
             trials=options.trials,
             git_commit=git_commit(suite.folder),
             command=command,
+            notes=suite.notes,
             case_ids=tuple(case.id for case in suite.cases),
         )
         info = with_scoring(info, panel, options)

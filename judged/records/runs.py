@@ -46,6 +46,8 @@ class RunInfo:
     version: str = ""
     command: str = ""
     """A command line that repeats the run."""
+    notes: tuple[str, ...] = ()
+    """Which rows of the suite's tables were skipped."""
     rejudged_from: str | None = None
     case_ids: tuple[str, ...]
 

@@ -1,7 +1,7 @@
 """Reading a suite: a YAML or JSON file, a folder that holds one, or a table of recorded answers."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -12,13 +12,14 @@ from judged.config.validation import Place, problems, validate
 from judged.gates import contract
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
-from judged.suites.answers import with_answers
+from judged.suites.answers import Rows, with_answers
 from judged.suites.cases import build_cases
 from judged.suites.schema import SuiteFile
 from judged.suites.source import name_of, read_suite
 from judged.suites.suite import Suite
 from judged.suites.table import is_case_table, read_cases
 from judged.suites.variants import target_of
+from judged.tables.values import Table
 from judged.targets.python import GivenCode
 from judged.text.fingerprint import fingerprint
 from judged.user_code.modules import load_module
@@ -42,16 +43,20 @@ def load_suite(
 
     from_rows = partial(_table_cases, file=file, place=place, columns={**file.columns, **(columns or {})})
     recorded, answers = not settings.live, settings.answers_table
+    notes: tuple[str, ...] = ()
+    case_place: Place
     if is_table or isinstance(file.cases, str):
         table = source if is_table else _beside(folder, file.cases)
-        cases, case_place = from_rows(table, need_answer=recorded and not answers)
+        rows = from_rows(table, need_answer=recorded and not answers)
+        cases, case_place, notes = rows.cases, _row_place(rows.table), rows.table.notes
     else:
         case_place = partial(place, "cases")
         cases = build_cases(file.cases, file, case_place, place)
     if not cases:
         raise InputError(f"{place('cases')}: there are no cases: add at least one")
     if answers:
-        cases = with_answers(cases, from_rows(_beside(folder, answers), need_answer=True)[0], answers)
+        cases, unused = with_answers(cases, from_rows(_beside(folder, answers), need_answer=True))
+        notes += unused
     _check_inputs(cases, recorded, case_place)
 
     documents, allowed = None, tuple(file.allow_passages)
@@ -67,6 +72,7 @@ def load_suite(
         variant=variant,
         target=settings,
         cases=cases,
+        notes=notes,
         contract=reply_contract,
         contract_fingerprint=fingerprint(contract_source),
         documents=documents,
@@ -94,13 +100,13 @@ def _beside(folder: Path, table: str) -> Path | str:
 
 def _table_cases(
     source: Any, need_answer: bool, file: SuiteFile, place: Place, columns: Mapping[str, str]
-) -> tuple[tuple[SuiteCase, ...], Place]:
+) -> Rows:
     table, blocks = read_cases(source, columns, need_answer)
+    return Rows(table, blocks, build_cases(blocks, file, _row_place(table), place))
 
-    def row_place(index: int, *_: str | int) -> str:
-        return table.place(index)
 
-    return build_cases(blocks, file, row_place, place), row_place
+def _row_place(table: Table) -> Callable[..., str]:
+    return lambda index, *_: table.place(index)
 
 
 def _check_inputs(cases: tuple[SuiteCase, ...], recorded: bool, place: Place) -> None:

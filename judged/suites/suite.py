@@ -25,6 +25,8 @@ class Suite:
     variant: str | None
     target: TargetSettings
     cases: tuple[SuiteCase, ...]
+    notes: tuple[str, ...]
+    """Which rows of its tables were skipped."""
     contract: Contract | None
     contract_fingerprint: str
     documents: "Documents | None"

@@ -14,6 +14,7 @@ from judged.tables import cells
 from judged.tables.cells import as_data, as_text, is_empty
 from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
 from judged.tables.read import YAML, Table, is_table, read_table
+from judged.tables.values import skipped
 from judged.transcripts.chats import chat_in, exchanges
 from judged.transcripts.events import Event, Said, Unread
 from judged.transcripts.messages import field_events, is_transcript, steps_in
@@ -50,7 +51,8 @@ def read_cases(
     cases = table_cases(table, mapping, need_answer)
     while len(cases) > 1 and _is_total(table.rows[len(cases) - 1], cases[-1]):
         cases.pop()
-    return replace(table, rows=table.rows[: len(cases)]), cases
+    totals = skipped("of totals", [table.place(index) for index in range(len(cases), len(table.rows))])
+    return replace(table, rows=table.rows[: len(cases)], notes=table.notes + totals), cases
 
 
 def _is_total(row: dict[str, Any], case: dict[str, Any]) -> bool:

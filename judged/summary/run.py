@@ -156,7 +156,7 @@ def summarise(run: Run) -> Summary:
         or any(score.state == "error" for record in run.scores for score in record.judgement.scores.values()),
         target_usage=sum(used, Usage()) if used else None,
         judge_usage=judge_usage,
-        notes=tuple(dict.fromkeys(notes)),
+        notes=tuple(dict.fromkeys([*info.notes, *notes])),
     )
 
 

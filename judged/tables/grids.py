@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judged.records.errors import InputError, suggest
-from judged.tables.values import MAX_BYTES, HeaderHint, Table, check_size, check_span, plain
+from judged.tables.values import MAX_BYTES, HeaderHint, Table, check_size, check_span, plain, skipped
 
 HEADER_ROWS = 30
 """The header is among this many rows, not counting empty ones."""
@@ -185,7 +185,8 @@ def _table(name: str, rows: list[Row], hint: HeaderHint | None, place: Callable[
     position = _header_position(rows, hint, place)
     top, header = rows[position]
     # Files that were joined end to end repeat their header.
-    body = [row for row in rows[position + 1 :] if row[1] != header or len(header) == 1]
+    repeats = {number for number, cells in rows[position + 1 :] if cells == header and len(header) > 1}
+    body = [row for row in rows[position + 1 :] if row[0] not in repeats]
     names = set(header)
     for number, cells in body:
         if cells[0] in names and len(header) > 1 and set(cells) == names:
@@ -203,7 +204,9 @@ def _table(name: str, rows: list[Row], hint: HeaderHint | None, place: Callable[
     named = dict(zip(kept, columns, strict=True))
     records = [{named[i]: cell for i, cell in enumerate(cells) if i in named} for _, cells in body]
     numbers = [number for number, _ in body]
-    return Table(name, columns, records, lambda index: place(numbers[index]))
+    notes = skipped("above the header", [place(number) for number, _ in rows[:position]])
+    notes += skipped("repeating the header", [place(number) for number in sorted(repeats)])
+    return Table(name, columns, records, lambda index: place(numbers[index]), notes)
 
 
 def name_columns(names: Iterable[str], hint: HeaderHint | None, place: str) -> list[str]:

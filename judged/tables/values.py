@@ -2,13 +2,14 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from enum import Enum
 from typing import Any
 
 from judged.records.errors import InputError
+from judged.text.wording import count, cut
 
 MAX_BYTES = 1_000_000_000
 """Counted after unpacking."""
@@ -30,6 +31,13 @@ class Table:
     """An empty cell is "" or None, or its key is missing."""
     place: Callable[[int], str]
     """Where the row with this index is: file and line, or sheet and row."""
+    notes: tuple[str, ...] = ()
+    """Which rows of the source are not among `rows`, and why."""
+
+
+def skipped(why: str, places: Sequence[str]) -> tuple[str, ...]:
+    """The note on these rows, if there are any."""
+    return (cut(f"skipped {count(len(places), 'row')} {why}: {'; '.join(places)}", 400),) if places else ()
 
 
 def check_size(name: object, size: int) -> None:
