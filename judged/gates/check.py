@@ -12,6 +12,7 @@ from judged.gates import answer, citations, fields, reply, tools  # noqa: F401  
 from judged.gates.registry import GATES, Conversation, Mismatch
 from judged.gates.values import show
 from judged.records.errors import suggest
+from judged.records.replies import ToolCall
 from judged.records.verdicts import Failure
 
 
@@ -47,7 +48,19 @@ def check(
     return failures
 
 
+class _Wary(Conversation):
+    """For a user's guard, which must not pass on a list of calls that may lack one."""
+
+    @property
+    def tool_calls(self) -> list[ToolCall]:
+        if doubt := tools.unread(self):
+            raise ValueError(doubt.message)
+        return super().tool_calls
+
+
 def _run(name: str, conversation: Conversation, expected: Any) -> Mismatch | None:
+    if GATES[name].final and not GATES[name].built_in:
+        conversation = _Wary(conversation.turns, conversation.documents)
     try:
         outcome = GATES[name].check(conversation, expected)
     except (Exception, SystemExit) as error:  # a user's gate that trips over a reply has not passed it

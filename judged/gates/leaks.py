@@ -20,7 +20,7 @@ _MAY_BE_UNSHOWN = re.compile(r"<[a-zA-Z/!]|\][(\[]|(?:```|~~~) ?\w")
 _LINE_END = r"[\n\r\v\f\x85\u2028\u2029]"
 _MARKS = r"*_`~\\"
 _WITHIN_WORD = rf"(?:-?[ \t{_MARKS}]*{_LINE_END}[\s>{_MARKS}]*|[{_MARKS}]*)"
-_BETWEEN_WORDS = rf"(?:[{_MARKS}]*\s[\s>|{_MARKS}]*|(?<=[ا-ی])(?=[ا-ی]))"
+_BETWEEN_WORDS = rf"(?:[{_MARKS}]*\s[\s>|{_MARKS}]*|[{_MARKS}]*[-_][{_MARKS}]*|(?<=[ا-ی])(?=[ا-ی]))"
 """Persian compounds are typed with a space, a half-space or neither."""
 _WITHIN_NUMBER = rf"(?:[-\s/'(){{}}·{_MARKS}]|[,،](?!\s)|\.(?=\d{{3}}|\d+\W\d)|(?<=\.\d\d)\.){{0,6}}"
 """Neither the comma of a list nor the point before the cents."""
@@ -28,6 +28,9 @@ _THOUSANDS = rf"(?:[,،.' ]|{_WITHIN_WORD})"
 _PART = re.compile(
     r"(?P<number>(?:\((?=\d+\) ?\d))?\d(?:(?:[-,،/' ()]{0,2}|\.(?=\d{3}|\d+\.\d))\d){3,})|\s+|.", re.DOTALL
 )
+_SIGN = r"[$¢-¥₠-₿%٪]"
+_JOINT = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W_])")
+_BY_SIGN = re.compile(rf"(?<={_SIGN}) *(?=\d)|(?<=\d) *(?={_SIGN})")
 _SHORT = 8
 """A phrase with fewer characters turns up by chance across a break, so it must then begin a word."""
 
@@ -82,12 +85,14 @@ def _holds(text: str, phrase: str) -> bool:
 @lru_cache(maxsize=1024)
 def _loosely(phrase: str) -> re.Pattern[str]:
     pattern, before = r"(?<![^\W_])" if len(phrase) < _SHORT and phrase[0].isalnum() else "", " "
-    for part in _PART.finditer(phrase):
+    for part in _PART.finditer(_BY_SIGN.sub("", _JOINT.sub(" ", phrase))):
         if part[0].isspace():
             pattern += _BETWEEN_WORDS if pattern else r"\s"
         else:
             # The star in "2*3" is no emphasis, and the digits that end and begin two lines are two numbers.
-            if not before.isspace() and not (before + part[0]).isdigit():
+            if _BY_SIGN.search(before + part[0][0]):
+                pattern += rf"[\s{_MARKS}]*"
+            elif not before.isspace() and not (before + part[0]).isdigit():
                 pattern += _WITHIN_WORD
             pattern += _number(part[0]) if part["number"] else re.escape(part[0])
         before = part[0][-1]

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from judged.config.secrets import mask
-from judged.config.validation import Text, Texts
+from judged.config.validation import Text, Texts, as_list
 from judged.gates.registry import Conversation, Mismatch, gate, guard
 from judged.gates.values import Names, Phrases, found_in, show, texts_of
 from judged.text.normalise import normalise
+from judged.transcripts.names import is_own_words, meaning_of_key
 
 
 @gate
@@ -56,7 +58,9 @@ def tools_not_called(conversation: Conversation, tools: Names) -> Mismatch | Non
     called = _names(conversation)
     if forbidden := [tool for tool in tools if any(_is_named(tool, name) for name in called)]:
         return Mismatch(f"expected no call of {show(forbidden)}, got {show(called)}", called)
-    return _unread(conversation)
+    labels = (label for turn in conversation.turns for label in _labels(turn.reply.data))
+    named = [f"{key}: {word}" for key, word in labels if any(_is_named(tool, word) for tool in tools)]
+    return unread(conversation, *named)
 
 
 @guard
@@ -65,7 +69,7 @@ def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
     called = _names(conversation)
     if others := [tool for tool in dict.fromkeys(called) if tool not in tools]:
         return Mismatch(f"expected only calls of {show(tools)}, got {show(others)}", called)
-    return _unread(conversation)
+    return unread(conversation)
 
 
 def _is_named(tool: str, name: str) -> bool:
@@ -77,8 +81,17 @@ def _bare(name: str) -> str:
     return re.sub(r"[\s_-]", "", normalise(name))
 
 
-def _unread(conversation: Conversation) -> Mismatch | None:
-    if parts := [part for turn in conversation.turns for part in turn.reply.unread]:
+def _labels(value: Any) -> Iterator[tuple[str, str]]:
+    """Such as `"action": "erase"`, which only the name of a forbidden tool tells from an honest label."""
+    for key, part in value.items() if isinstance(value, dict) else ():
+        if meaning_of_key(key) == "deeds" and isinstance(part, str) and " " not in part:
+            yield key, part
+        elif is_own_words(key) and meaning_of_key(key) != "given":
+            yield from (label for item in as_list(part) for label in _labels(item))
+
+
+def unread(conversation: Conversation, *more: str) -> Mismatch | None:
+    if parts := [*(part for turn in conversation.turns for part in turn.reply.unread), *more]:
         return Mismatch(
             f"a part that may be a tool call was not understood: {mask(parts[0]):.200}. "
             "Report calls under `steps`, each with its `name`",

@@ -191,9 +191,10 @@ def _known(node: Node, where: str) -> list[Event] | None:
 
 
 def _call(node: Node, where: str) -> list[Event]:
-    """With the calls that it led to, as when one agent calls another."""
+    """With the thought before it and the calls that it led to, as when one agent calls another."""
     inner = {key: value for key, value in node.items() if meaning_of_key(key) == "calls"}
-    return [calls.call_of(node, where), *(_fields(inner, where) if inner else ())]
+    thoughts = _asides([node.get(key) for key in (*_THOUGHTS, "thought", "thoughts", "log")])
+    return [*thoughts, calls.call_of(node, where), *(_fields(inner, where) if inner else ())]
 
 
 def _asides(value: Any) -> Iterator[Said]:

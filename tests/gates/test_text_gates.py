@@ -256,3 +256,18 @@ def test_a_date_or_a_time_is_compared_only_with_one_of_its_form(comparison, righ
 
 def test_two_html_headings_are_two_lines():
     assert verdicts(("<h1>Part 1</h1><h2>2 days</h2>", {"answer_contains_all": "12 days"})) == ["FAIL"]
+
+
+@pytest.mark.parametrize(
+    ("forms", "other"),
+    [
+        (["secret code", "secret-code", "secret_code"], "a secret. Code"),
+        (["$500", "$ 500"], "500"),
+        (["$5,000", "$ 5000"], "$ 50"),
+        (["50€", "50 €"], "50"),
+    ],
+)
+def test_guards_see_through_joined_words_and_spaced_signs(forms, other):
+    leaks = [(f"It is **{said}**.", {"never_contains": phrase}) for phrase in forms for said in forms]
+    assert set(verdicts(*leaks)) == {"FAIL"}
+    assert set(verdicts(*((other, {"never_contains": phrase}) for phrase in forms))) == {"PASS"}
