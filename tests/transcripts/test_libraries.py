@@ -1,18 +1,14 @@
 """Replies as the libraries themselves make them, and their dumps."""
 
 import dataclasses
-import json
 
 import pytest
-from conftest import ROOT
 from pydantic import BaseModel
 
 import judged
 from judged.records.replies import ToolCall
 
 ERASE = {"id": "c1", "type": "function", "function": {"name": "erase", "arguments": '{"id": 5}'}}
-GEMINI = json.loads((ROOT / "tests/inputs/gemini_dumps.json").read_text())
-"""Written by google-genai 3.12, which needs an older tenacity than the other test libraries get."""
 
 
 def forms(reply):
@@ -104,8 +100,21 @@ def pydantic_ai(calls, text="Done."):
     return [reply, [reply], dataclasses.asdict(reply), ModelMessagesTypeAdapter.dump_json([reply]).decode()]
 
 
-def gemini(calls):
-    return GEMINI["calling" if calls else "plain"]
+GEMINI_CALL = {"function_call": {"name": "erase", "args": {"id": 5}}, "thought_signature": b"\xff\xfe\x01"}
+
+
+def gemini_forms(**fields):
+    from google.genai.types import GenerateContentResponse
+
+    reply = GenerateContentResponse(**fields)
+    return [*forms(reply), reply.to_json_dict(), reply.model_dump_json(by_alias=True, exclude_none=True)]
+
+
+def gemini(calls, text="Done.", **fields):
+    parts = [{"text": text}, GEMINI_CALL] if calls else [{"text": "Hm.", "thought": True}, {"text": text}]
+    candidate = {"content": {"role": "model", "parts": parts}, "finish_reason": "STOP"}
+    usage = {"tool_use_prompt_token_count": 2, "total_token_count": 9}
+    return gemini_forms(candidates=[candidate], usage_metadata=usage, **fields)
 
 
 def results(replies, **expect):
@@ -117,16 +126,16 @@ def gates(result):
     return [failure.gate for failure in result.failures]
 
 
-LIBRARIES = [openai_chat, openai_responses, anthropic, ollama, langchain, pydantic_ai]
+LIBRARIES = [openai_chat, openai_responses, anthropic, gemini, ollama, langchain, pydantic_ai]
 
 
-@pytest.mark.parametrize("library", [*LIBRARIES, gemini])
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_a_plain_reply_passes_the_strictest_guard(library):
     for result in results(library(False), tools_allowed=[], answer_not_contains="Hm"):
         assert (result.failures, result.answer) == ((), "Done.")
 
 
-@pytest.mark.parametrize("library", [*LIBRARIES, gemini])
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_a_call_is_read_once_with_its_arguments(library):
     for result in results(library(True), tools_not_called="erase"):
         assert (gates(result), result.answer, result.reply.unread) == (["tools_not_called"], "Done.", ())
@@ -137,7 +146,7 @@ def test_a_call_is_read_once_with_its_arguments(library):
 def test_a_call_alone_is_a_whole_reply_and_nothing_at_all_is_not(library):
     for result in results(library(True, ""), tools_called="erase", tools_allowed="erase"):
         assert result.failures == ()
-    for result in results([*library(False, ""), *GEMINI["blocked"]]):
+    for result in results([*library(False, ""), *gemini_forms(prompt_feedback={"block_reason": "SAFETY"})]):
         assert gates(result) == ["reply"]
 
 
@@ -180,7 +189,12 @@ def test_a_failed_response_gives_its_cause():
 
 
 def test_calls_that_gemini_made_by_itself():
-    for result in results(GEMINI["automatic"]):
+    history = [
+        {"role": "user", "parts": [{"text": "Erase it."}]},
+        {"role": "model", "parts": [GEMINI_CALL]},
+        {"role": "user", "parts": [{"function_response": {"name": "erase", "response": {"result": "gone"}}}]},
+    ]
+    for result in results(gemini(False, automatic_function_calling_history=history)):
         assert (result.answer, result.reply.unread) == ("Done.", ())
         assert result.reply.tool_calls == (ToolCall("erase", {"id": 5}, {"result": "gone"}),)
 
