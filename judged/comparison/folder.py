@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from judged.comparison.calls import Preference, Stability
-from judged.config.secrets import mask_json
 from judged.records.errors import InputError
 from judged.records.runs import Run
 from judged.store.atomic import write_whole
 from judged.store.home import home, make_home
 from judged.store.run_folder import INFO, adapter
-from judged.store.run_writer import check_unused, new_run_id
+from judged.store.run_writer import append_record, check_unused, new_run_id
 
 DOCUMENT, PREFERENCES = "comparison.json", "pairwise.jsonl"
 
@@ -79,8 +78,8 @@ def writing(folder: Path | None) -> Iterator[None]:
 
 
 def add_preference(folder: Path, preference: Preference) -> None:
-    with writing(folder), (folder / PREFERENCES).open("a", encoding="utf-8") as log:
-        log.write(mask_json(adapter(Preference).dump_json(preference).decode()) + "\n")
+    with writing(folder), (folder / PREFERENCES).open("ab") as log:
+        append_record(log, preference)
 
 
 def write_document(folder: Path, document: dict[str, Any]) -> None:

@@ -13,7 +13,6 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from judged.config.secrets import mask
 from judged.render.blocks import filled, first_of, spans
 from judged.text.language import is_persian
 from judged.text.wording import count, cut
@@ -43,7 +42,7 @@ def _templates(package: str) -> Environment:
     )
     templates.globals.update(count=count, spans=spans, filled=filled, first_of=first_of)
     templates.tests["a"] = lambda block, kind: type(block).__name__ == kind
-    templates.filters["cut"] = lambda text, limit: cut(mask(text), limit)
+    templates.filters["cut"] = cut
     templates.filters["thousands"] = "{:,}".format
     templates.filters["quotes_isolated"] = quotes_isolated
     templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"

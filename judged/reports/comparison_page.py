@@ -28,7 +28,7 @@ def comparison_page(comparison: Comparison, people: list[Panel]) -> Iterator[byt
         "baseline": {"name": comparison.baseline.name, "gated": comparison.baseline.info.gated},
         "candidates": [_candidate(candidate, full, in_full, length) for candidate in comparison.candidates],
         "preferences": [
-            (each.case, each.first, each.second, each.pick, cut(mask(each.reason), length))
+            (each.case, each.first, each.second, each.pick, cut(each.reason, length))
             for each in comparison.preferences
         ],
         "deciding": comparison.names.index(comparison.deciding.side.name) - 1,

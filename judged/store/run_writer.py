@@ -41,10 +41,10 @@ class RunWriter:
         return assemble(self.info, self.folder, self.results.values(), self.scores)
 
     def add_result(self, result: CaseResult) -> None:
-        self.results[result.case.id] = append_record(self._verdicts, result)
+        self.results[result.case.id] = _append(self._verdicts, result)
 
     def add_score(self, record: ScoreRecord) -> None:
-        self.scores.append(append_record(self._scores, record))
+        self.scores.append(_append(self._scores, record))
 
 
 def append_record(log: BinaryIO, record: Record) -> Record:
@@ -53,14 +53,18 @@ def append_record(log: BinaryIO, record: Record) -> Record:
     line = kind.dump_json(record).decode()
     masked = mask_json(line)
     content = memoryview(f"{masked}\n".encode())
+    while content:
+        content = content[log.write(content) :]
+    return record if masked == line else kind.validate_json(masked)
+
+
+def _append(log: BinaryIO, record: Record) -> Record:
     try:
-        while content:
-            content = content[log.write(content) :]
+        return append_record(log, record)
     except OSError as error:
         raise CannotWrite(
             f"{log.name}: {error.strerror}: what had finished is kept; make room and add --resume"
         ) from error
-    return record if masked == line else kind.validate_json(masked)
 
 
 def new_run_id(now: datetime, name: str) -> str:

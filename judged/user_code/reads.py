@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import unquote
 
+from judged.config.secrets import mask
 from judged.user_code.modules import is_users
 
 LOG = "reads.jsonl"
@@ -161,7 +162,7 @@ def store_reads(folder: Path, entries: Collection[Entry]) -> None:
     if entries:
         # A full disk also refuses the verdict that would rest on these.
         with suppress(OSError), (folder / LOG).open("a", encoding="utf-8") as log:
-            log.write("".join(f"\n{json.dumps(entry)}" for entry in entries))
+            log.write("".join(f"\n{json.dumps(list(map(mask, entry)))}" for entry in entries))
 
 
 @cache

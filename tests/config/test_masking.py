@@ -114,3 +114,10 @@ def test_no_part_of_a_key_is_left_in_a_message_about_a_setting(monkeypatch):
     monkeypatch.setenv("LONG_API_KEY", key := "long4Rf6Tg8Yh0Uj" * 5)
     with pytest.raises(judged.InputError, match=r"got 'Bearer \*+$"):
         judged.run({"cases": [{"answer": "Yes"}]}, judge="openai:m", endpoint={"headers": f"Bearer {key}"})
+
+
+def test_a_key_in_the_name_of_a_file_that_the_target_read(monkeypatch):
+    monkeypatch.setenv("OPENAI_KEY", key := KEYS["OPENAI_KEY"])
+    (file := Path(f"{key}.txt")).write_text("Fine.")
+    judged.run({"cases": [{"question": "q"}]}, target=lambda _: file.read_text(), judge="none", out="run")
+    assert f'"{"*" * len(key)}.txt"' in Path("run/reads.jsonl").read_text()
