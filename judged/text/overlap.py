@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import lru_cache
 from itertools import accumulate, chain, dropwhile
 
@@ -44,6 +45,20 @@ def contains_reference(answer: str, references: Iterable[str]) -> bool:
     """
     said = _words(answer)
     return any(_holds(answer, said, reference) for reference in references)
+
+
+def figures(text: str) -> set[Decimal]:
+    return {Decimal(number.replace(",", "")) for number in re.findall(_NUMBER, normalise(text))}
+
+
+def amount_spellings(text: str) -> Iterator[str]:
+    """A normalised text with each amount's currency as a sign or a word, before the figure or after it."""
+    for found in _AMOUNT.finditer(text):
+        sign = found[1] or _CURRENCIES.get(found[3], found[3])
+        rest = text[found.end() :].removeprefix("s")
+        for name in [sign, *(word for word, each in _CURRENCIES.items() if each == sign)] if sign else ():
+            for amount in (f"{name} {found[2]}", f"{found[2]} {name}", f"{found[2]} {name}s"):
+                yield text[: found.start()] + amount + rest
 
 
 def _holds(answer: str, said: list[str], reference: str) -> bool:

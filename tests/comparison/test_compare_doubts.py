@@ -155,3 +155,49 @@ def test_cases_that_the_baseline_has_no_score_for_hide_nothing(old, new, advice)
     document = compare([1] * 100 + [old] * 100, [1] * 100 + [new] * 100, require_no_worse=True)
     assert (document["advice"], document["exit_code"]) == (advice, 0 if advice == "ship" else 3)
     assert any("Judging incomplete" in note for note in document["notes"]) == ("err" in (old, new))
+
+
+def recorded(old, new, rows=100, **case):
+    """Both answers, and each text in `case`, are formats of the row's number."""
+
+    def side(answer):
+        own = [
+            {k: v.format(n) if isinstance(v, str) else v for k, v in case.items()} for n in range(100, 200)
+        ]
+        answers = [(answer if n < rows else "fee dollars Monday").format(n + 100) for n in range(100)]
+        cases = [{"question": f"Fee {n}?", "answer": answers[n], **own[n]} for n in range(100)]
+        return judged.run({"cases": cases}, judge="none")
+
+    result = judged.compare(side(old), side(new))
+    return result.advice, result.to_dict()["reason"]
+
+
+@pytest.mark.parametrize(
+    ("new", "expect", "why"),
+    [
+        (
+            "Something went wrong (request {}).",
+            {"never_contains": "hunter2"},
+            "looked at 100 changed answers",
+        ),
+        ("Something went wrong.", {"refuses": False}, "the same answer in place of 100 different ones"),
+    ],
+)
+def test_an_error_message_for_an_answer_does_not_ship(new, expect, why):
+    advice, reason = recorded("The fee is {}.", new, expect=expect)
+    assert advice == "not_shown" and why in reason
+    assert recorded("Yes, {}.", "Yes.", expect=expect | {"answer_contains_any": "yes"})[0] == "ship"
+
+
+def test_wrong_figures_in_the_words_of_the_reference_do_not_ship():
+    old, reference = "That will be {} dollars.", "The fee is {} dollars."
+    advice, reason = recorded(old, "The fee is 9{} dollars.", reference=reference)
+    assert advice == "not_shown" and "fewer of the reference's figures" in reason
+    assert recorded(old, "The fee is {}.00 dollars.", reference=reference)[0] == "ship"
+
+
+def test_getting_worse_within_a_gate_that_both_fail_does_not_ship():
+    every, one = {"answer_contains_all": ["fee", "dollars", "Monday"]}, {"answer_contains_any": "Monday"}
+    assert "a further part of a gate" in recorded("fee dollars", "fee", rows=1, expect=every)[1]
+    assert "both fail 90 cases with different answers" in recorded("fee", "banana", rows=90, expect=one)[1]
+    assert recorded("fee", "a fee in dollars", rows=10, expect=every)[0] == "ship"
