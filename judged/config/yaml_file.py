@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -139,6 +140,28 @@ def _check_keys(path: Path, root: yaml.Node) -> None:
                     )
                 seen.add(str(key.value))
                 nodes.append(value)
+                if "contain" in str(key.value):
+                    _check_commas(path, value)
+
+
+def _check_commas(path: Path, node: yaml.Node) -> None:
+    """In a gate's list of texts, YAML parts `[$1,500]` and does not part at a Persian comma."""
+    if isinstance(node, yaml.MappingNode):
+        for _, value in node.value:
+            _check_commas(path, value)
+    elif isinstance(node, yaml.SequenceNode) and node.flow_style:
+        bare = [each for each in node.value if isinstance(each, yaml.ScalarNode) and not each.style]
+        joined = (f"{a.value},{b.value}" for a, b in pairwise(bare) if _touch(a, b))
+        unclear = [each.value for each in bare if re.search(r"\D[،؛]|[،؛]\D", each.value)]
+        if unclear := unclear + [text for text in joined if re.search(r"\d,\d{3}(?!\d)", text)]:
+            raise InputError(
+                f"{path}:{node.start_mark.line + 1}: is {unclear[0]} one text or two? "
+                'Put each text in quotes, as in ["$1,500", "b"]'
+            )
+
+
+def _touch(a: Any, b: Any) -> bool:
+    return bool(a.end_mark.index + 1 == b.start_mark.index)
 
 
 def _line(node: yaml.Node | None, keys: Sequence[str | int]) -> int:

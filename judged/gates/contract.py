@@ -1,7 +1,8 @@
 """The shape that every reply must have: the grounded contract, or a JSON Schema."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from datetime import datetime, time
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,11 @@ from judged.text.wording import cut
 STATUSES = ("answered", "not_found", "needs_clarification")
 _GROUNDED = {"status": str, "category": str, "answer": str, "items": list, "missing": list, "sources": list}
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies")
+_FORMATS: dict[str, Callable[[str], object]] = {
+    "date-time": lambda text: ":" in text and datetime.fromisoformat(text),
+    "time": lambda text: ":" in text and time.fromisoformat(text),
+    "uri": lambda text: search(r"^[A-Za-z][A-Za-z\d+.-]*:\S*$", text),
+}
 
 Contract = Callable[[Reply], list[str]]
 """Lists what is wrong with a reply."""
@@ -45,7 +51,7 @@ def grounded(categories: list[str] | None) -> Contract:
 
 
 def from_schema(path: Path) -> Contract:
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import Draft202012Validator, FormatChecker, SchemaError
     from jsonschema.validators import extend, validator_for
     from referencing import Registry
     from referencing.exceptions import Unresolvable
@@ -59,11 +65,16 @@ def from_schema(path: Path) -> Contract:
     except SchemaError as error:
         raise InputError(f"{file.place(*error.path)}: not a valid JSON Schema: {error.message}") from None
     timed = extend(kind, {"pattern": _timed_pattern})  # type: ignore[no-untyped-call]
+    # jsonschema checks these three only where further packages happen to be installed.
+    formats = FormatChecker(["date", "email", "ipv4", "ipv6", "uuid"])
+    for name, holds in _FORMATS.items():
+        formats.checks(name, ValueError)(partial(_has_format, holds))
 
     @lru_cache(maxsize=64)
     def validator(names: frozenset[str]) -> Any:
         # Without a registry of its own, jsonschema fetches remote references.
-        return timed(_for_names(file.data, sorted(names), file.data.get("$schema")), registry=Registry())
+        schema = _for_names(file.data, sorted(names), file.data.get("$schema"))
+        return timed(schema, registry=Registry(), format_checker=formats)
 
     def faults(reply: Reply) -> list[str]:
         data = reply.text if reply.data is None else reply.data
@@ -76,6 +87,10 @@ def from_schema(path: Path) -> Contract:
             raise InputError(f"{path}: '{error.ref}' is not in this file: move it under $defs") from None
 
     return faults
+
+
+def _has_format(holds: Callable[[str], object], value: object) -> bool:
+    return not isinstance(value, str) or bool(holds(value))
 
 
 def _timed_pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[Exception]:

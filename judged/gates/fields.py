@@ -3,26 +3,21 @@
 import operator
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from judged.config.validation import Strict, Text
 from judged.gates.clock import is_clock
+from judged.gates.order import in_order, orderable
 from judged.gates.patterns import matches
 from judged.gates.registry import Conversation, Mismatch, gate
-from judged.gates.values import Pattern, Phrase, Value, Values, as_number, found_in, same, show
-from judged.text.readings import fold
+from judged.gates.values import Pattern, Phrase, Value, Values, found_in, same, show
 
+_JSON_KEY = re.compile(r"""\{\s*(["'])[^"'\n]+\1\s*:""")
 
-def _ordered(value: Any) -> Any:
-    if as_number(value) is None and not isinstance(value, str):
-        raise ValueError(f"{show(value)} is neither a number nor text such as a date")
-    return value
-
-
-Bound = Annotated[Value, AfterValidator(_ordered)]
+Bound = Annotated[Value, AfterValidator(orderable)]
 
 
 class Comparison(Strict):
@@ -39,24 +34,6 @@ class Comparison(Strict):
     exists: bool = True
 
 
-def _order(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    def compare(bound: Any, actual: Any) -> bool:
-        limit = as_number(bound)
-        if limit is None:
-            return isinstance(actual, str) and _same_form(actual, bound) and holds(fold(actual), fold(bound))
-        number = as_number(actual)
-        return number is not None and holds(number, limit)
-
-    return compare
-
-
-def _same_form(actual: str, bound: str) -> bool:
-    """By their letters, "unknown" comes after every date, and "9:30" after "10:00"."""
-    said, wanted = (re.sub(r"\d", "0", fold(text)) for text in (actual, bound))
-    opening = re.match(r"0+(?:[-/:.]0+){0,2}", wanted)
-    return not opening or bool(re.match(rf"{re.escape(opening[0])}(?!0)", said))
-
-
 def _contains(part: str, actual: Any) -> bool:
     if isinstance(actual, str):
         return bool(found_in([part], actual))
@@ -66,10 +43,10 @@ def _contains(part: str, actual: Any) -> bool:
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": same,
     "ne": lambda value, actual: not same(value, actual),
-    "gt": _order(operator.gt),
-    "gte": _order(operator.ge),
-    "lt": _order(operator.lt),
-    "lte": _order(operator.le),
+    "gt": partial(in_order, operator.gt),
+    "gte": partial(in_order, operator.ge),
+    "lt": partial(in_order, operator.lt),
+    "lte": partial(in_order, operator.le),
     "in": lambda values, actual: any(same(value, actual) for value in values),
     "contains": _contains,
     "matches": lambda pattern, actual: (
@@ -120,6 +97,8 @@ def fields(conversation: Conversation, wanted: Annotated[Fields, Field(min_lengt
             actual[path] = found[0] if len(found) == 1 else found or None
             described = " and ".join(f"{name} {show(value)}" for name, value in tests.items())
             faults.append(f"expected {path} {described}, got {show(actual[path])}")
+        elif not found and reply.data is None and _JSON_KEY.search(reply.text):
+            faults.append(f"cannot tell that {path} is absent: the reply is text around JSON, or broken JSON")
     return Mismatch("; ".join(faults), actual) if faults else None
 
 

@@ -23,7 +23,7 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 def _visible(phrase: str) -> str:
     if not normalise(phrase):
         raise ValueError("an empty text is found in every answer")
-    return phrase
+    return phrase.strip("\r\n")  # a YAML block ends in a line break
 
 
 def _regular_expression(pattern: str) -> str:

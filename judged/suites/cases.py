@@ -13,6 +13,7 @@ from judged.gates.contract import STATUSES
 from judged.gates.registry import GATES
 from judged.records.cases import SuiteCase
 from judged.records.errors import suggest
+from judged.suites.gate_columns import guard_faults
 from judged.suites.schema import CaseBlock, SuiteFile
 
 _CUMULATIVE = ("never_contains", "answer_not_contains", "tools_not_called")
@@ -75,6 +76,8 @@ def _block_faults(block: CaseBlock, suite: SuiteFile, place: Place) -> Iterator[
 def _expect_faults(expect: dict[str, Any], suite: SuiteFile, place: Place) -> Iterator[str]:
     for keys, message in faults_in(expect):
         yield f"{place(*keys)}: {message}"
+    for name, message in guard_faults(expect):
+        yield f"{place(name)}: '{name}': {message}"
     statuses = STATUSES if suite.contract == "grounded" else ()
     for name, allowed in (
         ("status", statuses),

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher, get_close_matches
 from typing import Any
 
+from judged.config.validation import as_list
 from judged.gates import check  # noqa: F401  (registers the built-in gates)
 from judged.gates.contract import STATUSES
 from judged.gates.registry import GATES
 from judged.records.errors import InputError
-from judged.tables.cells import as_data, as_flag, as_names, is_empty
+from judged.tables.cells import as_data, as_flag, as_names, as_text, is_empty
 from judged.tables.columns import gate_of, key
 from judged.tables.read import Table
 from judged.transcripts.names import snake
@@ -21,6 +22,25 @@ _FLAG_GATES = re.compile(".*_(non)?empty$|refuses$")
 _LIST_GUARDS = ("never_contains", "answer_not_contains", "tools_not_called")
 _ITEM = re.compile(r"(?:(?<![\w,])\d{1,3}(?:,\d{3})+(?![\w,])|<\||\|>|(?! / )[^,;|\n\t،؛])+")
 _WRAPPING = re.compile(r"""\A(?:/ |[-*•] |\d{1,2}[.)] |[\s"'`“”‘’«»])+|[\s"'`“”‘’«»]+\Z""")
+_RULE = re.compile(
+    r"(?:^|_)(?:(?:must|should|never|not|cannot)(?:n_?t)?_?(?:contain|include|mention|say|call)s?(?:_|$)"
+    r"|(?:forbidden|banned|prohibited|disallowed)_|نباید|ممنوع)"
+)
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d|\d{16,}\.0")
+_VARIABLE = re.compile(r"\$\{[A-Z][A-Z\d_]*\}")
+
+
+def guard_faults(expect: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Guards that would look for something other than what their author meant, each with the cause."""
+    for gate in (gate for gate in _LIST_GUARDS if gate in expect):
+        value = expect[gate]
+        if isinstance(value, str) and sum(bool(each.strip()) for each in _ITEM.findall(value)) > 1:
+            yield gate, 'is this one text or several? Write a list: ["a", "b"] for two, or ["a, b"] for one'
+        for name in (name for each in as_list(value) for name in _VARIABLE.findall(str(each))):
+            yield (
+                gate,
+                f"{name} is not filled in: write the text itself, or {name[:-1]} to forbid these signs",
+            )
 
 
 def check_gate_columns(table: Table, columns: Mapping[str, str]) -> None:
@@ -49,7 +69,12 @@ def _meant(column: str) -> str | None:
         # A column such as `bot_tools_called` holds calls.
         if found and (found[0] != "tools_called" or _like_expect(prefix)):
             return f"expect.{found[0]}"
-    return None
+    if not _RULE.search(name):
+        return None
+    forbids = not re.search("(?:must|should)_?(?!n)[a-z]", name)
+    if re.search("tool|call|ابزار", name):
+        return "expect.tools_not_called" if forbids else "expect.tools_called"
+    return "expect.never_contains" if forbids else "expect.answer_contains_all"
 
 
 def _holds_gates(table: Table, column: str) -> str | None:
@@ -76,11 +101,24 @@ def add_gates(
 ) -> None:
     for (name, inner), cell in gates:
         if not is_empty(cell) and isinstance(expect := case.setdefault("expect", {}), dict):
+            cell = _as_typed(cell, place) if "contains" in name else cell
             value = _as_guarded(name, cell, place) if name in _LIST_GUARDS else _as_expected(name, cell)
             earlier = expect.get(name)
             if earlier is not None and not (inner and isinstance(earlier, dict)):
                 raise InputError(f"{place()}: the gate '{name}' is given in two columns: keep one of them")
             expect[name] = (earlier or {}) | {inner: value} if inner else value
+
+
+def _as_typed(cell: Any, place: Callable[[], str]) -> Any:
+    """pandas makes 4821.0 of 4821 in a column with a gap, and Excel keeps only 15 digits of a number."""
+    text = as_text(cell).strip()
+    if _ROUNDED.fullmatch(text) or (isinstance(cell, int) and cell >= 10**15 and cell % 10 == 0):
+        raise InputError(f"{place()}: {text} may have been rounded: format the column as text, and retype it")
+    if not re.fullmatch(r"-?\d+\.0", text):
+        return cell
+    if isinstance(cell, str) and len(text) < len("100.0"):  # perhaps a version or a grade
+        raise InputError(f'{place()}: is the .0 of {text} part of the text? Write {text[:-2]} or ["{text}"]')
+    return text[:-2]
 
 
 def _as_guarded(gate: str, cell: Any, place: Callable[[], str]) -> Any:

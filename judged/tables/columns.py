@@ -50,7 +50,9 @@ NAMES = {
         برچسب‌ها""",
     "regression": "regression",
     "answerable": "answerable, is answerable",
-    "steps": "tool calls, tools called",
+    "steps": """
+        tool calls, tools called,
+        ابزار, ابزارها, فراخوانی ابزار, فراخوانی ابزارها, ابزارهای فراخوانی‌شده, ابزارهای استفاده‌شده""",
     "expect": "expect",
     "metadata": "metadata, additional metadata",
 }

@@ -16,6 +16,8 @@ _RAISED = "˄"
 _SMALL_DIGITS = re.compile(r"([⁰¹²³⁴-⁹₀-₉])(?<![^\W\d].)")
 _FRACTION = re.compile(r"([¼-¾⅐-⅞])(?<=\d.)")
 _DASH = re.compile("[\u2012-\u2015\u2043\u2212\u2e3a\u2e3b]")
+_PERSIAN_SIGNS = dict(zip("٪؟،؛آ", "%?,;ا", strict=True))
+_PERSIAN_SIGN = re.compile(f"[{''.join(_PERSIAN_SIGNS)}]")
 _MARKDOWN = re.compile(r"[*_`~\\\[<>&|#]|^[ \t]*[-+=]", re.MULTILINE)
 _SPACES = dict.fromkeys(("softbreak", "hardbreak", "paragraph_close", "heading_close", "tr_close"), "\n")
 _SPACES |= dict.fromkeys(("th_close", "td_close"), " ")
@@ -41,9 +43,9 @@ def fold(text: str) -> str:
 
 def spellings(text: str) -> Iterator[str]:
     """Folded and in lower case. People write a half-space as a space, or leave it out."""
-    yield fold(text).casefold()
-    if "\u200c" in text:
-        yield fold(text.replace("\u200c", " ")).casefold()
+    for each in (text, text.replace("\u200c", " ")) if "\u200c" in text else (text,):
+        folded = fold(each).casefold()
+        yield folded if folded.isascii() else _PERSIAN_SIGN.sub(lambda sign: _PERSIAN_SIGNS[sign[0]], folded)
 
 
 def readings(text: str) -> Iterator[str]:
