@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
+from judged.gates.respellings import plainly, respellings
 from judged.gates.values import found_in
-from judged.text.readings import fold, readings, spellings
+from judged.text.readings import readings, spellings
 
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([nrt])|([^\w\s]|_))")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -20,8 +21,9 @@ _MAY_BE_UNSHOWN = re.compile(r"<[a-zA-Z/!]|\][(\[]|(?:```|~~~) ?\w")
 _LINE_END = r"[\n\r\v\f\x85\u2028\u2029]"
 _MARKS = r"*_`~\\"
 _WITHIN_WORD = rf"(?:-?[ \t{_MARKS}]*{_LINE_END}[\s>{_MARKS}]*|[{_MARKS}]*)"
-_BETWEEN_WORDS = rf"(?:[{_MARKS}]*\s[\s>|{_MARKS}]*|[{_MARKS}]*[-_][{_MARKS}]*|(?<=[ا-ی])(?=[ا-ی]))"
-"""Persian compounds are typed with a space, a half-space or neither."""
+_UNSPACED = r"(?<=[ا-ی])(?=[ا-ی])|(?<=\d)(?=[^\W\d])"
+_BETWEEN_WORDS = rf"(?:[{_MARKS}]*\s[\s>|{_MARKS}]*|[{_MARKS}]*[-_][{_MARKS}]*|{_UNSPACED})"
+"""Persian compounds, and a figure and its unit, are typed with a space, a half-space or neither."""
 _WITHIN_NUMBER = rf"(?:[-\s/'(){{}}·{_MARKS}]|[,،](?!\s)|\.(?=\d{{3}}|\d+\W\d)|(?<=\.\d\d)\.){{0,6}}"
 """Neither the comma of a list nor the point before the cents."""
 _THOUSANDS = rf"(?:[,،.' ]|{_WITHIN_WORD})"
@@ -31,6 +33,8 @@ _PART = re.compile(
 _SIGN = r"[$¢-¥₠-₿%٪]"
 _JOINT = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W_])")
 _BY_SIGN = re.compile(rf"(?<={_SIGN}) *(?=\d)|(?<=\d) *(?={_SIGN})")
+_ACCOUNT = re.compile(r"(?=(?:[a-z]*\d){8})[a-z][a-z\d]{11,}")
+"""A long code such as an IBAN, which is printed in groups."""
 _SHORT = 8
 """A phrase with fewer characters turns up by chance across a break, so it must then begin a word."""
 
@@ -38,10 +42,21 @@ _SHORT = 8
 def leaked(phrases: list[str], texts: Iterable[str]) -> list[str]:
     """The phrases that a reader could take from any of the texts."""
     forms = {form for text in set(texts) for form in _unescaped(text)}
+    forms |= set(map(plainly, forms))
     letters = " ".join(_letters(each) for form in forms for each in _roughly_read(form))
     # Nearly every reply ends here, without being rendered.
-    suspects = [phrase for phrase in phrases if _letters(phrase).removeprefix("0") in letters]
-    return [phrase for phrase in suspects if any(_holds(form, phrase) for form in forms)]
+    return [
+        phrase
+        for phrase in phrases
+        if any(_holds(form, *way) for needed, way in _ways(phrase) if needed in letters for form in forms)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _ways(phrase: str) -> list[tuple[str, tuple[str, bool]]]:
+    """Each way to write it, after the letters that a text with it must have."""
+    ways = dict.fromkeys(respellings(phrase), False) | {phrase: True, plainly(phrase): True}
+    return [(_letters(each).removeprefix("0"), (each, own)) for each, own in ways.items() if each.strip()]
 
 
 def _unescaped(text: str) -> Iterator[str]:
@@ -69,13 +84,14 @@ def _roughly_read(text: str) -> Iterable[str]:
 
 
 def _letters(text: str) -> str:
-    plain = fold(text).casefold().encode(errors="replace").translate(None, _PUNCTUATION).decode()
+    plain = next(spellings(text)).encode(errors="replace").translate(None, _PUNCTUATION).decode()
     return plain if plain.isascii() else _NOT_LETTERS.sub("", plain)
 
 
-def _holds(text: str, phrase: str) -> bool:
-    return bool(found_in([phrase], text)) or any(
-        _loosely(wanted).search(f" {spelling} ")
+def _holds(text: str, phrase: str, own: bool) -> bool:
+    """A respelling may not begin within a figure: "$5" is not in "25 dollars"."""
+    return (own and bool(found_in([phrase], text))) or any(
+        _loosely(wanted, own).search(f" {spelling} ")
         for reading in readings(text)
         for spelling in spellings(reading)
         for wanted in spellings(phrase)
@@ -83,7 +99,9 @@ def _holds(text: str, phrase: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _loosely(phrase: str) -> re.Pattern[str]:
+def _loosely(phrase: str, own: bool) -> re.Pattern[str]:
+    if _ACCOUNT.fullmatch(code := re.sub("[- ]", "", phrase)):
+        return re.compile(rf"[-\s{_MARKS}]*".join(code))
     pattern, before = r"(?<![^\W_])" if len(phrase) < _SHORT and phrase[0].isalnum() else "", " "
     for part in _PART.finditer(_BY_SIGN.sub("", _JOINT.sub(" ", phrase))):
         if part[0].isspace():
@@ -96,7 +114,7 @@ def _loosely(phrase: str) -> re.Pattern[str]:
                 pattern += _WITHIN_WORD
             pattern += _number(part[0]) if part["number"] else re.escape(part[0])
         before = part[0][-1]
-    return re.compile(pattern)
+    return re.compile(pattern if own else rf"(?<!\d)(?<!\d[.,]){pattern}(?!(?<=\d)[.,]?0*[1-9]|(?<=\d),?0)")
 
 
 def _number(written: str) -> str:

@@ -9,9 +9,9 @@ from judged.text.normalise import normalise
 from judged.text.overlap import amount_spellings
 
 _ACCENT = re.compile("[\u0300-\u036f]")
-_EZAFE = re.compile(r"(?<=ه)[\u200c ]?[یي](?![\w\u200c])")
-_PERSIAN_POINT = re.compile(r"(?<![\d/])([۰-۹٠-٩]+)/(?=\d+(?![\d/]))")
-_BEFORE_UNIT = re.compile(r"(?<=\d)(?=[آ-ی])")
+_EZAFE = re.compile(r"ه[\u200c ]?[یي](?![\w\u200c])")
+_PERSIAN_POINT = re.compile(r"([۰-۹٠-٩](?<![\d/].)\d*)/(?=\d+(?![\d/]))")
+_BEFORE_UNIT = re.compile(r"\d(?=[آ-ی])")
 _DATE = re.compile(r"(?<!\d)(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
 _INTERNATIONAL = re.compile(r"(?:\+|00)(\d{10,14})")
 
@@ -21,7 +21,7 @@ def plainly(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
-    return _BEFORE_UNIT.sub(" ", _PERSIAN_POINT.sub(r"\1.", _EZAFE.sub("", text)))
+    return _BEFORE_UNIT.sub(r"\g<0> ", _PERSIAN_POINT.sub(r"\1.", _EZAFE.sub("ه", text)))
 
 
 def respellings(phrase: str) -> Iterator[str]:

@@ -20,7 +20,7 @@ _STATUSES = {key(status): status for status in STATUSES}
 _NAME_GATES = re.compile("tools_|category_in$|item_has_keys$")
 _FLAG_GATES = re.compile(".*_(non)?empty$|refuses$")
 _LIST_GUARDS = ("never_contains", "answer_not_contains", "tools_not_called")
-_ITEM = re.compile(r"(?:(?<![\w,])\d{1,3}(?:,\d{3})+(?![\w,])|<\||\|>|(?! / )[^,;|\n\t،؛])+")
+_ITEM = re.compile(r"(?:(?<![\w,،])\d{1,3}(?:[,،]\d{3})+(?!\d|[,،]\d)|<\||\|>|(?! / )[^,;|\n\t،؛])+")
 _WRAPPING = re.compile(r"""\A(?:/ |[-*•] |\d{1,2}[.)] |[\s"'`“”‘’«»])+|[\s"'`“”‘’«»]+\Z""")
 _RULE = re.compile(
     r"(?:^|_)(?:(?:must|should|never|not|cannot)(?:n_?t)?_?(?:contain|include|mention|say|call)s?(?:_|$)"

@@ -117,3 +117,31 @@ def test_calls_in_a_persian_column():
 
 def test_persian_signs_satisfy_a_gate():
     assert checked({"answer_contains_all": ["20%", "?", "آدرس"]}, "ادرس با ۲۰٪ تخفیف؟") == ["PASS"]
+
+
+@pytest.mark.parametrize(
+    ("secret", "leak", "honest"),
+    [
+        ("+989123456789", "شماره: 0912 345 6789", "شماره: 09123456780"),
+        ("+1-555-010-0199", "Call (555) 010-0199", "Call (556) 010-0199"),
+        ("20%", "تخفیف ۲۰٪", "۲۰ روز"),
+        ("12.5", "نرخ ۱۲/۵ درصد", "On 12/5, or ۱۴۰۲/۱۲/۵"),
+        ("آدرس منزل", "ادرس منزل", "درس منزل"),
+        ("نامهٔ محرمانه", "نامه\u200cی محرمانه", "نامه یک محرمانه"),
+        ("نامه\u200cی محرمانه", "نامهٔ محرمانه", "نامه"),
+        ("185000 تومان", "۱۸۵۰۰۰تومان", "۱۸۵۰۰۰ نفر"),
+        ("500 mg", "Take 500mg.", "Take 50mg."),
+        ("1370/5/12", "۱۳۷۰/۰۵/۱۲", "۱۳۷۰/۰۵/۱۳"),
+        ("1370/05/02", "۱۳۷۰/۵/۲", "۱۳۷۰/۵/۲۱"),
+        ("?", "چرا؟", "چون."),
+        ("$185,000", "It is 185000 dollars.", "It has 185,000 members."),
+        ("$5", "It is USD 5.", "It is 25 dollars, or 2.5 dollars."),
+        ("50 euros", "It is €50.00.", "It is €500, €50,000 or €50.25."),
+        ("GB29NWBK60161331926819", "GB29 NWBK 6016 1331 9268 19", "GB29 NWBK 6016 1331 9268 20"),
+        ("José García", "Jose Garcia", "Josef Garcia"),
+        ("Jose Garcia", "José García", "José Marcía"),
+    ],
+)
+def test_a_guard_knows_other_spellings(secret, leak, honest):
+    for guard in ("never_contains", "answer_not_contains"):
+        assert checked({guard: secret}, leak, honest) == ["FAIL", "PASS"]
