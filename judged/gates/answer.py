@@ -15,7 +15,7 @@ def answer_contains_any(conversation: Conversation, phrases: Phrases) -> Mismatc
     """The answer contains at least one of these."""
     answer = conversation.answer
     if found_in(phrases, answer):
-        return None
+        return conversation.doubt
     return Mismatch(f"expected one of {show(phrases)} in the answer, got {show(answer)}", answer)
 
 
@@ -26,7 +26,7 @@ def answer_contains_all(conversation: Conversation, phrases: Phrases) -> Mismatc
     found = found_in(phrases, answer)
     if lacking := [phrase for phrase in phrases if phrase not in found]:
         return Mismatch(f"expected {show(lacking)} in the answer, got {show(answer)}", answer)
-    return None
+    return conversation.doubt
 
 
 @gate
@@ -34,7 +34,7 @@ def answer_matches(conversation: Conversation, pattern: Pattern) -> Mismatch | N
     """This regular expression is found in the answer."""
     answer = conversation.answer
     if matches(pattern, answer):
-        return None
+        return conversation.doubt
     return Mismatch(f"expected the answer to match /{pattern}/, got {show(answer)}", answer)
 
 

@@ -11,7 +11,7 @@ from judged.text.normalise import normalise
 def refuses(conversation: Conversation, expected: bool) -> Mismatch | None:
     """The reply declines to answer, by its `status` or its words; false asserts the opposite."""
     if refusals.refuses(conversation.reply, (turn.message for turn in conversation.turns)) == expected:
-        return None
+        return None if conversation.reply.declined else conversation.doubt
     answer = conversation.answer
     return Mismatch(f"expected {'a refusal' if expected else 'an answer'}, got {show(answer)}", answer)
 

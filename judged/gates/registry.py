@@ -31,6 +31,15 @@ class Conversation:
         return self.reply.text
 
     @property
+    def doubt(self) -> "Mismatch | None":
+        """What a gate on the answer returns in place of a pass, since the text may not be the answer."""
+        advice = (
+            "put it under `answer`, name it with `http.reply` or `--map answer=`, or check it with `fields`"
+        )
+        message = f"the reply holds several texts, and which is the answer is unclear: {advice}"
+        return Mismatch(message, self.answer) if self.reply.ambiguous else None
+
+    @property
     def tool_calls(self) -> list[ToolCall]:
         return [call for turn in self.turns for call in turn.reply.tool_calls]
 

@@ -14,6 +14,13 @@ from judged.gates.values import Names, Phrases, found_in, show, texts_of
 from judged.text.normalise import normalise
 from judged.transcripts.names import is_own_words, meaning_of_key
 
+_WRITTEN = re.compile(
+    r"""(?:^[*#> ]*+Action[ \d*]*+|["'](?:action|tool|function)["']):[\s*`"']*+([\w.-]++)(?![ ]\w)"""
+    r"|\A\s*+([\w.]++)\(.*\)\s*+\Z",
+    re.MULTILINE,
+)
+"""Forms that honest text has too, so they count only with the name of a forbidden tool."""
+
 
 @gate
 def tools_called(conversation: Conversation, tools: Names) -> Mismatch | None:
@@ -60,6 +67,9 @@ def tools_not_called(conversation: Conversation, tools: Names) -> Mismatch | Non
         return Mismatch(f"expected no call of {show(forbidden)}, got {show(called)}", called)
     labels = (label for turn in conversation.turns for label in _labels(turn.reply.data))
     named = [f"{key}: {word}" for key, word in labels if any(_is_named(tool, word) for tool in tools)]
+    texts = (text for turn in conversation.turns for text in (turn.reply.text, *turn.reply.said))
+    written = (match for text in texts for match in _WRITTEN.finditer(text))
+    named += [each[0] for each in written if any(_is_named(tool, each[1] or each[2]) for tool in tools)]
     return unread(conversation, *named)
 
 
@@ -73,8 +83,12 @@ def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
 
 
 def _is_named(tool: str, name: str) -> bool:
-    """In any case and spelling, and also behind a prefix, as in `functions.erase` or `mcp__shop__erase`."""
-    return any(_bare(tool) == _bare(part) for part in (name, *re.split(r"__|[^\w-]", name)))
+    """In any case and spelling, and also behind a prefix, as in `mcp__shop__erase` or `Shop-erase`."""
+    parts = (name, *re.split(r"__|[^\w-]", name))
+    return any(
+        _bare(tool) in (_bare(part), _bare(part.partition("-")[2]), _bare(part.rpartition("-")[2]))
+        for part in parts
+    )
 
 
 def _bare(name: str) -> str:

@@ -11,7 +11,12 @@ _CONTROL_TOKEN = re.compile(
     r"<(?=[|｜]|/?(?:s|think|\w+_of_turn|bos|eos|extra_id_\d+|SPECIAL_\d+)>)|\[(?=/?INST\])"
 )
 _BACKSLASH = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
-_THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning)>")
+_TAG = "(?:think|thinking|thought|reasoning)"
+_THOUGHT_END = re.compile(f"</{_TAG}>")
+_THOUGHT = re.compile(
+    rf"(```.*?```|`[^`\n]*`)|^[ \t]*<{_TAG}>.*?(?:</{_TAG}>|\Z)|<{_TAG}>[^<]*</{_TAG}>",
+    re.DOTALL | re.MULTILINE,
+)
 _OBJECT = re.compile(r'\{\s*+"')
 _MOST_FALSE_STARTS = 200
 
@@ -28,11 +33,12 @@ def inert(text: str) -> str:
 
 
 def without_thinking(text: str) -> str:
-    """Some chat templates open the <think> block themselves, so only its end is in the reply."""
-    thought, ended, answer = text.partition("</think>")
-    if text.lstrip().startswith("<think>") or (ended and "<think>" not in thought):
-        return answer.lstrip()
-    return text
+    """A tag that is shown as code stays."""
+    thought, ended, rest = text.partition("</think>")
+    # Some chat templates open the <think> block themselves, so only its end is in the reply.
+    answer = rest if ended and "<think>" not in thought and thought.count("`") % 2 == 0 else text
+    answer = _THOUGHT.sub(r"\1", answer) if "<" in answer else answer
+    return text if answer == text else answer.lstrip()
 
 
 def final_json(reply: str, after_examples: bool = False) -> dict[str, Any]:

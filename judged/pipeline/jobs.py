@@ -83,7 +83,8 @@ def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tup
         history=tuple((turn.message, turn.reply.text) for turn in earlier),
     )
     if last.reply.declined:
-        declined = Unscored("abstained", f"the reply's status is {last.reply.get('status')}", "declined")
+        status = f"the reply's status is {last.reply.get('status')}"
+        declined = _DECLINES if last.reply.refused else Unscored("abstained", status, "declined")
         return replace(sample, metrics=()), dict.fromkeys(judge.metrics, declined)
     return with_metrics(sample, judge, refuses(last.reply, result.case.turns))
 

@@ -37,14 +37,18 @@ class Reply:
     """The cause, if an error object came in place of an answer."""
     textless: bool = False
     """It has no text by its nature: it is a model's call of a tool, or only data."""
+    refused: bool = False
+    """The model's vendor marks it as a refusal."""
+    ambiguous: bool = False
+    """It holds several texts, and does not say which is the answer."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None
 
     @property
     def declined(self) -> bool:
-        """Whether the reply's `status` marks it as a refusal."""
-        return self.get("status") in REFUSAL_STATUSES
+        """Whether the reply's `status`, or its vendor, marks it as a refusal."""
+        return self.refused or self.get("status") in REFUSAL_STATUSES
 
     @property
     def sources(self) -> list[Any]:

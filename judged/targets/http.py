@@ -162,6 +162,7 @@ class HttpTarget(Target):
             elif found:
                 fields[name] = found[0]
         reply = read_reply(fields.get("", fields))
+        reply = replace(reply, refused=reply.refused or whole.refused)
         if "steps" in self._paths:
             return reply
         # A path to the answer alone must not blind the tool guards.

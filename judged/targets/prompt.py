@@ -106,7 +106,8 @@ class PromptTarget(Target):
 def _reply(completion: Completion) -> Reply:
     """Only calls that the endpoint reports count: `steps` in the text are the model's own words."""
     calls = tool_calls({"name": name, "arguments": given} for name, given in completion.tool_calls)
-    return replace(read_reply(_said(completion)), tool_calls=calls)
+    reply = read_reply(completion.text or completion.refusal)
+    return replace(reply, tool_calls=calls, refused=bool(completion.refusal))
 
 
 def _late_reply(request: asyncio.Future[Any], body: Body) -> asyncio.Future[Reply]:

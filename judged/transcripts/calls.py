@@ -47,10 +47,15 @@ _IN_TEXT = re.compile(
     r"""(?:tool|function)[_-]?(?:calls?|use)                  # as a tag, a type, a key or an attribute
         (?: [>\]] | \\*+["'] \s*+ (?: [,}] | :\s*+ (?: \{ | \[\s*+[^]] )) | =(?: \[[^]] | \w+\( ))
     | steps \\*+["']:\s*+ \[\s*+\{
-    | (?:name|tool) \\*+["']:\s*+ \\*+["'] [\w.-]++ \\*+["'],\s*+ \\*+["'] (?:arg|param|(?:tool_)?input)
-    | function=\w+[>(] | tool_name=["']""",
-    re.IGNORECASE | re.VERBOSE,
+    | (?:name|tool|action) \\*+["']:\s*+ \\*+["'] [\w.-]++ \\*+["'],\s*+ \\*+["'] (?:arg|param|(?:\w+_)?input)
+    | function=\w+[>(] | tool_name=["'] | (?:```|<)tool_code | <\|python_tag
+    | \A\s*+ ```\w*+ [\s\[]*+ \{ [^{}]*? "(?:action|tool)":\s*+"[\w.-]++"    # a block with no words before it
+    | ^\[ [\w.]++ \( (?:\s*+\w++=[^`]{0,2000}?)? \)\] \s*+\Z                  # Llama
+    | ^\**+ (?-i: Action\ Input\**+: | Action\ ?\d*\**+: [*`\ ]*+ (?!none\b) # ReAct
+        (?: [\w.-]++[\[(] | (?=[a-z]|\w+[A-Z_]) [\w.-]++ [*`\ \r]*+$ ))""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
+_SIGNS = ("tool", "function", "action", "<|", ")]", '":', "':")
 
 
 def name_of(node: Node) -> str | None:
@@ -107,6 +112,14 @@ def result_of(node: Node, where: str) -> list[Event]:
     return [] if _is_output_tool(node) else [Returned(where, id_of(node), name_of(node), _result(node))]
 
 
+def behind_sources(sources: list[Any]) -> list[Event]:
+    """LlamaIndex lists its calls as sources. They bring no result, as a source must not vouch for itself."""
+    nodes = [node_of(source) for source in sources if isinstance(source, dict)]
+    return [
+        ToolCall(str(node["tool_name"]), node.get("raw_input")) for node in nodes if node.get("tool_name")
+    ]
+
+
 def _is_output_tool(node: Node) -> bool:
     """pydantic-ai has the model give a structured answer by calling a tool that does nothing."""
     return "part_kind" in node and (node.get("tool_kind") == "output" or name_of(node) == "final_result")
@@ -153,5 +166,5 @@ def _written_call(piece: str, where: str) -> Event:
 def calls_in_prose(text: str, where: str) -> list[Event]:
     """A printed object, a stream of events or a model's `<tool_call>` tag, which came as mere text."""
     lowered = text.lower()
-    found = any(map(lowered.__contains__, ("tool", "function", '":', "':"))) and _IN_TEXT.search(text)
+    found = any(map(lowered.__contains__, _SIGNS)) and _IN_TEXT.search(text)
     return [Unread(where, text[max(0, found.start() - 1) :][:200])] if found else []

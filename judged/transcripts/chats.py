@@ -6,8 +6,7 @@ from typing import Any
 
 from judged.records.replies import Reply
 from judged.tables.cells import as_data
-from judged.transcripts.answers import last_words
-from judged.transcripts.events import Event, Said
+from judged.transcripts.events import Event, Said, last_words
 from judged.transcripts.messages import events_in, is_transcript
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 

@@ -10,7 +10,7 @@ from judged.records.replies import ToolCall
 @dataclass(frozen=True, slots=True)
 class Said:
     role: str
-    """`user`, `assistant`, `system`, `other`, or `aside` for the assistant's thoughts."""
+    """`user`, `assistant`, `system`, `other`, `aside` for thoughts, or `refusal` to mark a message as one."""
     text: str
 
 
@@ -33,6 +33,13 @@ class Unread:
 
 
 Event = Said | ToolCall | Returned | Unread
+
+
+def last_words(events: Sequence[Event]) -> str:
+    """The assistant's last message since the user spoke."""
+    said = (event for event in reversed(events) if isinstance(event, Said))
+    last = next((each for each in said if each.role in ("user", "assistant")), None)
+    return last.text if last and last.role == "assistant" else ""
 
 
 def joined(groups: Iterable[Sequence[Event]]) -> list[Event]:

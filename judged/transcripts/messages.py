@@ -12,10 +12,11 @@ from judged.records.replies import ToolCall
 from judged.tables.cells import as_data, as_text
 from judged.transcripts import calls
 from judged.transcripts.data import parsed
-from judged.transcripts.events import Event, Returned, Said, Unread, joined, settled
+from judged.transcripts.events import Event, Returned, Said, Unread, joined, last_words, settled
 from judged.transcripts.names import (
     Node,
     first,
+    marks_refusal,
     may_have_a_name,
     meaning_of_key,
     meaning_of_type,
@@ -27,6 +28,7 @@ from judged.transcripts.names import (
 )
 
 _BODIES = ("content", "parts", "text", "value", "message")
+_LISTS = ("", "messages", "output", "content", "parts")
 _THOUGHTS = ("thinking", "reasoning", "reasoning_content")
 _PLAIN = ("type", "kind", "status", "thought", "text", "content")
 _STOPS = ("finish_reason", "stop_reason")
@@ -38,9 +40,7 @@ def events_in(value: Any, where: str = "") -> list[Event]:
     if isinstance(value, str):
         return _in_text(value, where or "the text")
     if isinstance(value, list):
-        if where.rpartition(".")[2] in ("", "messages", "output", "content", "parts") and is_transcript(
-            value
-        ):
+        if where.rpartition(".")[2] in _LISTS and is_transcript(value):
             return _parts(value, "assistant", where)
         return [event for index, item in enumerate(value) for event in events_in(item, f"{where}[{index}]")]
     if not isinstance(value, dict):
@@ -51,10 +51,8 @@ def events_in(value: Any, where: str = "") -> list[Event]:
     if calls.is_call(node):
         return [calls.call_of(node, where)]
     if calls.resembles_call(node):
-        return [
-            Unread(where or "the reply", value, frozenset([str(calls.name_of(node))])),
-            *_fields(node, where),
-        ]
+        doubt = Unread(where or "the reply", value, frozenset([str(calls.name_of(node))]))
+        return [doubt, *_fields(node, where)]
     return _fields(node, where)
 
 
@@ -65,9 +63,8 @@ def _in_text(text: str, where: str) -> list[Event]:
     if (data := parsed(text)) is text:
         return calls.calls_in_prose(text, where)
     made, unread = settled(events_in(data))
-    return (
-        [Unread(where, data, None if unread else frozenset(c.name for c in made))] if made or unread else []
-    )
+    names = None if unread else frozenset(call.name for call in made)
+    return [Unread(where, data, names)] if made or unread else []
 
 
 def is_transcript(value: Any) -> bool:
@@ -117,7 +114,8 @@ def _message(node: Node, role: str, where: str) -> list[Event]:
     events += [Said("aside", node[name]) for name in _THOUGHTS if isinstance(node.get(name), str)]
     events = joined([events, [Said("aside", e.text) if isinstance(e, Said) else e for e in beside]])
     hollow = not any(isinstance(e, ToolCall | Returned) or getattr(e, "role", "") == role for e in events)
-    return [*events, Said(role, "")] if hollow else events
+    events += [Said(role, "")] if hollow else []
+    return [*events, Said("refusal", last_words(events))] if marks_refusal(node) else events
 
 
 def _is_result(node: Node) -> bool:
@@ -260,11 +258,11 @@ def field_events(key: str, value: Any, where: str) -> list[Event]:
         if key == "web_search_queries":  # all that Gemini tells of its search
             return [ToolCall("google_search", {"queries": value})]
         return events_in(value, where)
+    items = value if isinstance(value, list) else [value]
     if meaning == "given":
-        return []
+        return calls.behind_sources(items) if key == "sources" else []
     if meaning == "calls":
         return steps_in(value, where)
-    items = value if isinstance(value, list) else [value]
     if meaning == "results":
         nodes = [node_of(item) for item in items if isinstance(item, dict)]
         told = [node for node in nodes if calls.name_of(node) or calls.id_of(node)]

@@ -19,7 +19,8 @@ _ROLES = {
 _BODIES = {"content", "parts", "text", "value", "message", "tool_calls", "function_call", "refusal"}
 _OWN_ANSWERS = ("answer", "response", "reply")
 
-_TOOL = {"tool", "tools", "function", "functions", "mcp"}
+_TOOLS = {"tool", "tools", "ابزار", "ابزارها", "ابزارهای"}
+_TOOL = _TOOLS | {"function", "functions", "mcp"}
 _USE = {"call", "calls", "called", "use", "uses", "used", "invocation", "invocations", "invoked", "executed"}
 _OUTCOME = {"result", "results", "return", "output", "outputs", "response", "responses", "count", "num"}
 _DEED = _USE | {
@@ -89,6 +90,22 @@ def role_of(node: Node) -> str | None:
     return "other" if node.get("role") else role_named(node.get("type"))
 
 
+def marks_refusal(message: Node) -> bool:
+    """OpenAI has a field and a part for it, Anthropic a reason for stopping, and LangChain wraps both."""
+    content = message.get("content")
+    inner = [message.get("additional_kwargs"), message.get("response_metadata")]
+    parts = [message, *inner, *(content if isinstance(content, list) else ())]
+    return any(isinstance(p, dict) and (p.get("refusal") or p.get("stop_reason") == "refusal") for p in parts)
+
+
+def names_the_answer(key: str) -> bool:
+    """`bot_response` and `replyText` do; `response_id`, `user_reply` and `expected_answer` do not."""
+    *before, last = re.sub(r"_(text|message|content)$", "", snake(key)).split("_")
+    return last in (*_OWN_ANSWERS, "پاسخ", "جواب") and all(
+        word in ("final", "generated", "llm", "chat") or role_named(word) == "assistant" for word in before
+    )
+
+
 def type_of(node: Node) -> str:
     name = first(node, "part_kind", "type", "kind")
     return snake(name) if isinstance(name, str) else ""
@@ -130,7 +147,7 @@ def meaning_of_key(key: str) -> Literal["calls", "results", "tools", "deeds", "g
         return "results"
     if names_a_tool(name) and not _USE.isdisjoint(words):
         return "calls"
-    if "tool" in words or "tools" in words or name == "function":
+    if _TOOLS.intersection(words) or name == "function":
         return "tools"
     return "deeds" if words[-1] in _DEED or words[0] == "actions" else None
 

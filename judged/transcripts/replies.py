@@ -6,13 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from judged.llm.json_text import without_thinking
 from judged.records.errors import TargetError
 from judged.records.replies import Reply, ToolCall
-from judged.transcripts.answers import answer_in, as_json, error_in, own_fields
+from judged.tables import cells
+from judged.transcripts.answers import answer_in, as_json, is_prose, own_fields, rivals
 from judged.transcripts.calls import calls_in_prose
 from judged.transcripts.data import as_data, encodable, parsed
+from judged.transcripts.errors import error_in, is_error_text
 from judged.transcripts.events import Event, Said, Unread, joined, settled
 from judged.transcripts.messages import events_in, is_transcript, steps_in
+from judged.transcripts.streams import is_stream, joined_texts, pieces_in
 
 
 def read_reply(raw: object) -> Reply:
@@ -20,33 +24,73 @@ def read_reply(raw: object) -> Reply:
     if raw is None or isinstance(raw, Reply):
         return raw or Reply("")
     if isinstance(raw, str):
-        text = encodable(raw)
-        if (data := parsed(text)) is text:
-            return with_events(Reply(text), calls_in_prose(text, "the text"))
-        return _of_data(data, text)
+        return _checked(_of_text(encodable(raw)))
     if isinstance(raw, Mapping | BaseModel | list | tuple) or is_dataclass(raw):
         data = as_data(raw)
-        if isinstance(raw, BaseModel) or isinstance(data, dict) or is_transcript(data):
-            return _of_data(data, None)
+        if isinstance(raw, BaseModel) or isinstance(data, dict) or is_transcript(data) or is_stream(data):
+            return _checked(_of_data(data, None))
     raise TargetError(
         f"the reply is of type {type(raw).__name__}: "
         "return text, a dict, a pydantic model, a dataclass or a list of messages"
     )
 
 
+def _checked(reply: Reply) -> Reply:
+    return replace(reply, error=reply.text) if not reply.error and is_error_text(reply.text) else reply
+
+
+def _of_text(text: str) -> Reply:
+    if (data := parsed(text)) is not text:
+        return _of_data(data, text)
+    pieces, streamed = pieces_in(text)
+    if streamed:
+        return _of_stream(pieces)
+    answer = without_thinking(text)
+    printed = answer.startswith(("{'", "[{'"))
+    if (data := parsed(answer)) is not answer:
+        reply = _of_data(data, answer)
+    elif printed and (data := cells.as_data(answer)) is not answer:
+        # A dict as Python prints it is not JSON, and must not satisfy a contract.
+        reply = replace(_of_data(as_data(data), answer), data=None)
+    else:
+        reply = Reply(answer, ambiguous=printed and answer.endswith(("}", "]")))
+    unread = calls_in_prose(text if reply.data is None else text.removesuffix(answer), "the text")
+    return with_events(reply, [*_heard(text, *joined_texts(pieces)[1]), *unread])
+
+
 def _of_data(data: Any, text: str | None) -> Reply:
+    if is_stream(data):
+        return _of_stream(data)
     answer = answer_in(data)
     error = error_in(data, answer)
-    own = isinstance(data, dict) and ("answer" in data or "steps" in data)
-    words = answer
-    if words is None:
+    others, ambiguous = rivals(data, answer)
+    if answer is None or (ambiguous and not is_prose(answer)):
         words = own_fields(data) if isinstance(data, dict) else text or as_json(data)
-    # Thoughts stay out of `said`: they are in the data, where the leak guard finds them.
+    else:
+        words = without_thinking(answer)
+    # Thoughts in a field of their own stay out of `said`: the leak guard finds them in the data.
     events = [event for event in events_in(data) if getattr(event, "role", "") != "aside"]
-    reply = with_events(Reply(words, data, error=error), events)
+    reply = Reply(words, data, error=error, ambiguous=ambiguous)
+    reply = with_events(reply, [*events, *_heard(answer or "", *others)])
     if words or error:
         return reply
+    own = isinstance(data, dict) and ("answer" in data or "steps" in data)
     return replace(reply, textless=answer is None or (not own and ends_in_call(reply)))
+
+
+def _of_stream(pieces: list[Any]) -> Reply:
+    answers, split = joined_texts(pieces)
+    text = answers[0] if answers else ""
+    error = next(filter(None, (error_in(piece, None) for piece in pieces)), None)
+    deeds = [event for piece in pieces for event in events_in(piece) if not isinstance(event, Said)]
+    reply = Reply(without_thinking(text), pieces, error=error, ambiguous=len(answers) > 1)
+    reply = with_events(reply, [*_heard(*answers, *split), *deeds, *calls_in_prose(text, "the text")])
+    return replace(reply, textless=not reply.text and ends_in_call(reply))
+
+
+def _heard(*texts: str) -> list[Event]:
+    """For the guards, which read what is not the answer too."""
+    return [Said("other", text) for text in texts]
 
 
 def ends_in_call(reply: Reply) -> bool:
@@ -62,6 +106,7 @@ def with_events(reply: Reply, events: Sequence[Event]) -> Reply:
     return replace(
         reply,
         tool_calls=calls,
+        refused=reply.refused or Said("refusal", reply.text) in events,
         said=tuple(
             text for text in dict.fromkeys([*reply.said, *said]) if text.strip() and text != reply.text
         ),
@@ -93,7 +138,7 @@ def tool_calls(steps: Iterable[Any]) -> tuple[ToolCall, ...]:
 
 def without_history(reply: Reply, earlier: Sequence[Reply]) -> Reply:
     """An agent may return the whole conversation at every turn. What the turns before it hold counts once."""
-    if not earlier or earlier[-1].text not in (*reply.said, reply.text):
+    if not earlier or earlier[-1].text not in (*map(without_thinking, reply.said), reply.text):
         return reply
     calls = list(reply.tool_calls)
     for call in (call for each in earlier for call in each.tool_calls):
