@@ -48,3 +48,11 @@ def test_a_run_of_a_later_format_is_refused_by_name(folder):
     path.write_text(path.read_text().replace('"format": 1', '"format": 1000'))
     with pytest.raises(judged.InputError, match="upgrade judged"):
         judged.load("a")
+
+
+def test_scores_of_the_first_local_judge_are_kept_and_never_compared_with_new_ones():
+    assert judged.load("local").to_pandas()["faithfulness"].tolist() == [1, 0]
+    document = judged.compare("local", judged.rejudge("local", judge="local", out="new")).to_dict()
+    assert document["advice"] == "not_shown"
+    assert "faithfulness" not in document["metrics"]
+    assert any("judged rejudge local " in note for note in document["notes"])
