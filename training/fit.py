@@ -5,6 +5,8 @@ for whole answers, so the fit is of the answer's risk. Every set counts the same
 """
 
 import json
+import random
+import re
 import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -27,9 +29,23 @@ from training.rows import Row, read_rows
 Answers = list[tuple[bool, NDArray[np.float64]]]
 """For each answer of a set, whether it is unfaithful, and a row of signals for each claim."""
 
-SIGNALS = ("doubt", "unseen_words", "other_language", "derived_figure")
+SIGNALS = ("doubt", "unseen_words", "other_language", "look_alike", "derived_figure")
 _MOST_FLAGGED = 0.15
 """The share of faithful answers, on average over the sets, that the threshold may flag."""
+
+
+def edited(rows: list[Row]) -> list[Row]:
+    """Faithful answers that copy a long figure, and the same with one digit changed."""
+    made = []
+    for row in rows:
+        copied = [each for each in re.findall(r"\b\d{3,}\b", row["text"]) if each in "".join(row["contexts"])]
+        if row["good"] and copied:
+            figure = random.choice(copied)
+            at = random.randrange(1, len(figure))
+            wrong = f"{figure[:at]}{(int(figure[at]) + random.randint(1, 9)) % 10}{figure[at + 1 :]}"
+            same = row | {"set": "edited"}
+            made.append([same, same | {"text": row["text"].replace(figure, wrong), "good": False}])
+    return [row for pair in random.sample(made, min(len(made), 120)) for row in pair]
 
 
 def examined(rows: list[Row]) -> dict[str, dict[str, Answers]]:
@@ -84,6 +100,8 @@ def main() -> None:
     rows = [row for row in tests if SETS[row["set"]].get("fitted")] + [
         row for row in packs if "claims" in row
     ]
+    random.seed(0)
+    rows += edited(rows)
     chosen = {}
     for adapter, sets in sorted(examined(rows).items()):
         weights, base = fit(list(sets.values()))

@@ -7,7 +7,6 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from judged.store.atomic import write_whole
 from training.public import documents, measuring, rag
 from training.public.downloads import Downloads
 from training.public.examples import Row
@@ -27,7 +26,7 @@ SOURCES = {"memerag-es": measuring.memerag} | {
 def _write(path: Path, rows: list[Row]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     content = "".join(json.dumps(row) + "\n" for row in rows).encode()
-    write_whole(path, [gzip.compress(content, 6, mtime=0) if path.suffix == ".gz" else content])
+    path.write_bytes(gzip.compress(content, 6, mtime=0) if path.suffix == ".gz" else content)
 
 
 def convert(source: str, get: Downloads, manifest: Manifest, out: Path) -> bool:
@@ -76,7 +75,7 @@ def main() -> None:
     for kind in ("test", "public"):
         # Gzip files can be joined as they are.
         parts = sorted(options.out.glob(f"parts/*.{kind}.jsonl.gz"))
-        write_whole(options.out / f"{kind}.jsonl.gz", map(Path.read_bytes, parts))
+        (options.out / f"{kind}.jsonl.gz").write_bytes(b"".join(map(Path.read_bytes, parts)))
     sys.exit("\n".join(faults) or 0)
 
 

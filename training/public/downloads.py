@@ -11,8 +11,6 @@ from zipfile import ZipFile
 
 import httpx2
 
-from judged.store.atomic import write_whole
-
 
 @dataclass(frozen=True)
 class Downloads:
@@ -27,7 +25,9 @@ class Downloads:
             with httpx2.stream("GET", url, follow_redirects=True, timeout=60) as response:
                 if not response.is_success:
                     raise OSError(f"{url} answered {response.status_code}")
-                write_whole(path, response.iter_bytes())
+                with (part := path.with_name(f"{path.name}.part")).open("wb") as file:
+                    file.writelines(response.iter_bytes())
+            part.replace(path)
         return path
 
     def file(self, repo: str, path: str) -> bytes:

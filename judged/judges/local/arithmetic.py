@@ -123,9 +123,8 @@ def _of_two(operands: Sequence[Figure]) -> Iterator[Result]:
             case "time", "time":
                 yield "number", a - b, "{} - {}", pair
                 yield "number", 60 * (a - b), "{} - {}", pair
-            case (("date" | "time" as kind), "number"):
-                measure, seconds = _unit(pair[1])
-                span = b * seconds / (86400 if kind == "date" else 3600) if measure == "time" else b
+            case (("date" | "time") as kind, "number") if _unit(pair[1])[0] == "time":
+                span = b * _unit(pair[1])[1] / (86400 if kind == "date" else 3600)
                 yield kind, a + span, "{} + {}", pair
                 yield kind, a - span, "{} - {}", pair
     for each in operands:

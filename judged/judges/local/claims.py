@@ -10,6 +10,7 @@ from judged.judges.local.figures import Figure, figures
 from judged.judges.local.terms import terms
 from judged.text.sentences import Span
 
+_CLOSEST = 6
 _WORD = re.compile(r"\S+")
 _NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\W*\s|\[[^\[\]]{1,12}\]")
 """List numbers and citations, which are no figures."""
@@ -30,6 +31,10 @@ class Statement:
     """For the figures that the contexts lack but that follow from them, such as "10 × 29 = 290"."""
     stray_figures: Sequence[str]
     """Those that do not follow."""
+    look_alike: bool
+    """Whether one of those is nearly a figure of the evidence, which a model easily takes it for."""
+    other_rows: frozenset[int]
+    """If its one figure is in a table, but not in the row that it names: the rows that do have it."""
 
 
 def statements(
@@ -62,7 +67,7 @@ def statements(
                 workings.append(found)
                 given.append(figure)
             else:
-                stray.append(figure.text)
+                stray.append(figure)
         earlier += given
         known.update(values(given), *(terms(each.text) for each in given))
         misplaced -= values(given)
@@ -75,8 +80,18 @@ def statements(
             own,
             restated,
             workings,
-            stray,
+            [each.text for each in stray],
+            any(_look_alike(each, other) for each in stray for other in near[:_CLOSEST]),
+            frozenset(row for value in misplaced if len(stated) == 1 for row in contexts.holding[value]),
         )
+
+
+def _look_alike(figure: Figure, other: Figure) -> bool:
+    return (
+        figure.kind == other.kind == "number"
+        and other.value >= 100
+        and 0.9 < figure.value / other.value < 1.1
+    )
 
 
 def _restated(figure: Figure, contexts: Contexts) -> str | None:

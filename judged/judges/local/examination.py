@@ -7,6 +7,7 @@ from judged.text.claims import claim_spans
 from judged.text.language import language
 from judged.text.sentences import LONGEST, cut
 
+_FEW_ROWS = 5
 _DOUBTED = -1.0
 """Log-odds above which evidence in another language is searched further."""
 
@@ -39,6 +40,18 @@ class Examination:
         self.foreign = {number for number, text in enumerate(sample.contexts) if language(text) != own}
         """The contexts that are in another language than the answer."""
         self._search()
+        self._look_up()
+
+    def _look_up(self) -> None:
+        """In a long table the model accepts a figure from any row, so it reads again without the others."""
+        for number, claim in enumerate(self.layout.claims):
+            if claim.other_rows and len(self.layout.contexts.rows) > _FEW_ROWS:
+                first = self.readings[number]
+                window = self.layout.window(
+                    [number], [n for n in first.evidence if n not in claim.other_rows]
+                )
+                second = self._models[self.model].claims(window)[number]
+                self.readings[number] = max(first, second, key=lambda each: each.doubt)
 
     def _search(self) -> None:
         """Shared words cannot find evidence in another language, so a doubted claim reads all of it."""

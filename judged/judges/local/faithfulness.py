@@ -40,6 +40,7 @@ def signals(found: Examination, part: int) -> Signals:
         "doubt": reading.doubt,
         "unseen_words": math.log1p(len(unseen)) if counts else 0,
         "other_language": bool(found.foreign),
+        "look_alike": statement.look_alike,
         "derived_figure": bool(statement.workings) and not statement.stray_figures,
     }
 

@@ -58,7 +58,8 @@ _FIGURE = re.compile(
     rf"""(?<![\d.])(?:
         (?P<year>\d{{4}})[-/](?P<month>0?[1-9]|1[0-2])[-/](?P<day>\d\d?)(?!\d)
       | \b(?P<named>{_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?\b|\d\d?(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH})
-      | (?P<hour>[01]?\d|2[0-4])(?::(?P<minute>[0-5]?\d)(?::\d\d)?(?!\d)|(?=\ ?(?:a\.?m\b|{_AFTERNOON})))
+      | (?P<hour>[01]?\d|2[0-4])(?::(?P<minute>[0-5]?\d)(?::\d\d)?(?!\d)|(?<=ساعت\ \d\d)(?!\d)
+          |(?=\ ?(?:a\.?m\b|{_AFTERNOON})))
         (?:\ ?(?:(?P<am>a\.?m\b)|(?P<pm>{_AFTERNOON})))?
       | (?P<number>
           (?:{_DIGITS}|\b{_WORD}|\b(?!k|bn){_SCALE}|[{_HAN}])
