@@ -37,7 +37,10 @@ class Conversation:
             "put it under `answer`, name it with `http.reply` or `--map answer=`, or check it with `fields`"
         )
         message = f"the reply holds several texts, and which is the answer is unclear: {advice}"
-        return Mismatch(message, self.answer) if self.reply.ambiguous else None
+        echoed = (
+            self.reply.said and self.reply.get("answer") is None and self.answer == self.turns[-1].message
+        )
+        return Mismatch(message, self.answer) if self.reply.ambiguous or echoed else None
 
     @property
     def tool_calls(self) -> list[ToolCall]:

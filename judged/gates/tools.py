@@ -10,13 +10,14 @@ from pydantic import Field
 from judged.config.secrets import mask
 from judged.config.validation import Text, Texts, as_list
 from judged.gates.registry import Conversation, Mismatch, gate, guard
-from judged.gates.values import Names, Phrases, found_in, show, texts_of
+from judged.gates.values import Names, Phrases, as_number, found_in, show, texts_of
 from judged.text.normalise import normalise
 from judged.transcripts.names import is_own_words, meaning_of_key
 
 _WRITTEN = re.compile(
     r"""(?:^[*#> ]*+Action[ \d*]*+|["'](?:action|tool|function)["']):[\s*`"']*+([\w.-]++)(?![ ]\w)"""
-    r"|\A\s*+([\w.]++)\(.*\)\s*+\Z",
+    r"|\A\s*+([\w.]++)\(.*\)\s*+\Z"
+    r"""|["']name\\*+["']:\s*+\\*+["']([\w.-]++)\\*+["'],\s*+\\*+["'](?:arg|param|input)""",
     re.MULTILINE,
 )
 """Forms that honest text has too, so they count only with the name of a forbidden tool."""
@@ -54,7 +55,7 @@ def tool_args_contain(
         f"expected {show(phrase)} in the arguments of {tool}, got {show(actual[tool] or None)}"
         for tool, phrases in wanted.items()
         for phrase in phrases
-        if not found_in([phrase], *texts_of(actual[tool]))
+        if not any(_holds(text, phrase) for text in texts_of(actual[tool]))
     ]
     return Mismatch("; ".join(faults), actual) if faults else None
 
@@ -69,7 +70,9 @@ def tools_not_called(conversation: Conversation, tools: Names) -> Mismatch | Non
     named = [f"{key}: {word}" for key, word in labels if any(_is_named(tool, word) for tool in tools)]
     texts = (text for turn in conversation.turns for text in (turn.reply.text, *turn.reply.said))
     written = (match for text in texts for match in _WRITTEN.finditer(text))
-    named += [each[0] for each in written if any(_is_named(tool, each[1] or each[2]) for tool in tools)]
+    named += [
+        each[0] for each in written if any(_is_named(tool, each[each.lastindex or 0]) for tool in tools)
+    ]
     return unread(conversation, *named)
 
 
@@ -80,6 +83,11 @@ def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
     if others := [tool for tool in dict.fromkeys(called) if tool not in tools]:
         return Mismatch(f"expected only calls of {show(tools)}, got {show(others)}", called)
     return unread(conversation)
+
+
+def _holds(argument: str, phrase: str) -> bool:
+    numbers = as_number(argument), as_number(phrase)
+    return bool(found_in([phrase], argument)) if None in numbers else numbers[0] == numbers[1]
 
 
 def _is_named(tool: str, name: str) -> bool:

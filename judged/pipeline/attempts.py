@@ -17,6 +17,7 @@ from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
 from judged.suites.suite import Suite
 from judged.targets.protocol import Overdue, Target
+from judged.text.normalise import normalise
 from judged.transcripts.replies import without_history
 
 LEAST_GRACE_S = 10
@@ -100,7 +101,7 @@ def _malformed(suite: Suite, target: Target, case: SuiteCase, reply: Reply, inde
         whole = reply.textless and bool(
             suite.contract or "fields" in case.turn_expects.get(index, case.expect)
         )
-    empty = not (reply.text.strip() or reply.declined or whole)
+    empty = not (any(map(normalise, reply.text)) or reply.declined or whole)
     faults = suite.contract(reply) if suite.contract and (reply.data is not None or not empty) else []
     if faults:
         return [Failure("contract", "; ".join(faults), turn=turn)]

@@ -50,11 +50,22 @@ def check_gate_columns(table: Table, columns: Mapping[str, str]) -> None:
         if (gate := gate_of(field)) and seen.setdefault(gate, column) != column:
             raise InputError(f"{table.name}: '{seen[gate]}' and '{column}' are one gate: keep one of them")
     for column in table.columns:
-        if meant := (column not in columns.values() and _meant(column)) or _holds_gates(table, column):
+        is_data = column in columns.values() or _is_label(table, column)
+        if meant := (not is_data and _meant(column)) or _holds_gates(table, column):
             raise InputError(
                 f"{table.name}: the column '{column}' looks like a gate, but would not be checked: "
                 f"call it '{meant}', or else something unlike a gate"
             )
+
+
+def _is_label(table: Table, column: str) -> bool:
+    """Ids, or a reviewer's yes and no, under a name such as `category_id` or `answer_matches_reference`."""
+    name = snake(column)
+    if _like_expect(name.partition("_")[0]) or name.endswith(tuple(GATES)):
+        return False
+    cells = (cell for row in table.rows if not is_empty(cell := row.get(column)))
+    flags = (isinstance(as_flag(cell), bool) and cell != "x" for cell in cells)
+    return name.endswith("_id") or (next(flags, False) and all(flags))
 
 
 def _meant(column: str) -> str | None:

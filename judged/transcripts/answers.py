@@ -29,6 +29,7 @@ _ORDER = (
 )
 ANSWER_KEYS = (*_NAMED, *_RARER, *_VAGUE)
 _OF_COMPLETIONS = ("finish_reason", "prompt_feedback", "usage_metadata")
+_STOP = re.compile(r"[.!](?:\s|$)")
 _ASIDE = re.compile(r"(?:^|_)(?:thinking|reasoning|thoughts?|errors?)(?:_|$)")
 
 
@@ -108,8 +109,14 @@ def rivals(data: Any, answer: str | None) -> tuple[list[str], bool]:
     paths = [field.path for field in fields if field.text == answer and "" not in field.path]
     if paths and all(path[-1] in _VAGUE for path in paths):
         others = [field.text for field in fields if field.text != answer]
-        return others, any("" not in field.path or not is_prose(answer) for field in prose)
+        likely = (field for field in prose if not _is_caption(field.text, answer))
+        return others, any("" not in field.path or not is_prose(answer) for field in likely)
     return [field.text for field in prose if paths and not is_prose(answer)], False
+
+
+def _is_caption(text: str, answer: str) -> bool:
+    """Such as a title or a date: no sentence, and shorter than an answer that is one."""
+    return len(text) < len(answer) and not _STOP.search(text) and bool(_STOP.search(answer))
 
 
 def fields_of(value: Any, path: tuple[str, ...] = ()) -> Iterator[Field]:

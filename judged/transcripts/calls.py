@@ -42,13 +42,15 @@ _PIECE = re.compile(
 _WRITTEN = re.compile(
     r"(?:[-*•]|\d+[.)])?\s*+(?P<name>\w[\w.:/-]*+(?: \w[\w.-]*+)*+) ?(?P<given>\(.*\))?", re.S
 )
-_NOTHING = ("", "-", "->", "=>", "—", "no", "none", "null", "nan", "n/a")
+NOTHING = ("", "-", "->", "=>", "—", "0", "false", "no", "none", "null", "nan", "n/a")
 _IN_TEXT = re.compile(
     r"""(?:tool|function)[_-]?(?:calls?|use)                  # as a tag, a type, a key or an attribute
         (?: [>\]] | \\*+["'] \s*+ (?: [,}] | :\s*+ (?: \{ | \[\s*+[^]] )) | =(?: \[[^]] | \w+\( ))
-    | steps \\*+["']:\s*+ \[\s*+\{
-    | (?:name|tool|action) \\*+["']:\s*+ \\*+["'] [\w.-]++ \\*+["'],\s*+ \\*+["'] (?:arg|param|(?:\w+_)?input)
-    | function=\w+[>(] | tool_name=["'] | (?:```|<)tool_code | <\|python_tag
+    | steps \\*+["']:\s*+ \[\s*+\{ (?s:.){0,2000}? (?:["']name|tool|action|function|call)
+    | (?:(name)|tool|action) \\*+["']:\s*+ \\*+["'] [\w.-]++ \\*+["'],\s*+ \\*+["']
+        (?: arguments | \w+_input | (?:arg|param|input)\w*+    # settings have a name and `args` too
+            (?(1) \\*+["']:\s*+ [\\"']*+ \{ (?!\s*+"type":\s*+"object") ))
+    | <function=\w | function=Function\( | (?<!`)tool_name=["'] | (?:```|<)tool_code | <\|python_tag
     | \A\s*+ ```\w*+ [\s\[]*+ \{ [^{}]*? "(?:action|tool)":\s*+"[\w.-]++"    # a block with no words before it
     | ^\[ [\w.]++ \( (?:\s*+\w++=[^`]{0,2000}?)? \)\] \s*+\Z                  # Llama
     | ^\**+ (?-i: Action\ Input\**+: | Action\ ?\d*\**+: [*`\ ]*+ (?!none\b) # ReAct
@@ -139,7 +141,7 @@ def _is_text_block(block: Any) -> bool:
 def written_calls(text: str, where: str) -> list[Event]:
     """Names or `name(arguments)`, with commas, line breaks or arrows between them."""
     pieces = (piece.strip().strip("\"'`“”‘’[]. ") for piece in _PIECE.findall(text))
-    return [_written_call(piece, where) for piece in pieces if piece.lower() not in _NOTHING]
+    return [_written_call(piece, where) for piece in pieces if piece.lower() not in NOTHING]
 
 
 def _written_call(piece: str, where: str) -> Event:

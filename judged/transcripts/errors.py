@@ -4,7 +4,7 @@ import re
 from http import HTTPStatus
 from typing import Any
 
-from judged.transcripts.answers import as_json
+from judged.transcripts.answers import as_json, fields_of
 from judged.transcripts.data import parsed
 from judged.transcripts.names import first, node_of
 
@@ -35,6 +35,8 @@ def error_in(data: Any, answer: str | None) -> str | None:
     node = node_of(data) if isinstance(data, dict) else {}
     if node.get("status_code") in range(400, 600):
         return as_json(data)
+    if any(text == "content_filter" and path[-1:] == ("finish_reason",) for path, text in fields_of(node)):
+        return "the content filter stopped it (finish_reason: content_filter)"
     if answer and answer != node.get("message"):
         return None
     cause = next((node[key] for key in _CAUSES if node.get(key) and node[key] is not True), None)

@@ -259,6 +259,8 @@ def field_events(key: str, value: Any, where: str) -> list[Event]:
             return [ToolCall("google_search", {"queries": value})]
         return events_in(value, where)
     items = value if isinstance(value, list) else [value]
+    if isinstance(value, str) and value.lower() in calls.NOTHING:  # a cell's "0" or "none"
+        return []
     if meaning == "given":
         return calls.behind_sources(items) if key == "sources" else []
     if meaning == "calls":

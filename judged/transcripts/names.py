@@ -141,6 +141,7 @@ def meaning_of_key(key: str) -> Literal["calls", "results", "tools", "deeds", "g
     if name in ("steps", "intermediate_steps"):
         return "calls"
     about_input = name in _ASKED or "usage" in words or (words[-1] in _PASSAGES and name.endswith("s"))
+    about_input |= words[1:] == ["used"] and words[0] in _PASSAGES | _ASKED | _MODEL
     if _NOT_DONE.intersection(words) or (about_input and not names_a_tool(name)):
         return "given"
     if names_a_tool(name) and not _OUTCOME.isdisjoint(words):

@@ -1,5 +1,6 @@
 """Whatever a target returned, as a Reply."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
@@ -17,6 +18,8 @@ from judged.transcripts.errors import error_in, is_error_text
 from judged.transcripts.events import Event, Said, Unread, joined, settled
 from judged.transcripts.messages import events_in, is_transcript, steps_in
 from judged.transcripts.streams import is_stream, joined_texts, pieces_in
+
+_PRINTED_OBJECT = re.compile(r"(?=.*\brole='assistant')\w+\(\w+=.*\)")
 
 
 def read_reply(raw: object) -> Reply:
@@ -53,7 +56,8 @@ def _of_text(text: str) -> Reply:
         # A dict as Python prints it is not JSON, and must not satisfy a contract.
         reply = replace(_of_data(as_data(data), answer), data=None)
     else:
-        reply = Reply(answer, ambiguous=printed and answer.endswith(("}", "]")))
+        unclear = (printed and answer.endswith(("}", "]"))) or bool(_PRINTED_OBJECT.fullmatch(answer))
+        reply = Reply(answer, ambiguous=unclear)
     unread = calls_in_prose(text if reply.data is None else text.removesuffix(answer), "the text")
     return with_events(reply, [*_heard(text, *joined_texts(pieces)[1]), *unread])
 
