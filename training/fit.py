@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit
 
 from judged.judges.local import fitted
 from judged.judges.local.examination import Examination
@@ -29,9 +28,8 @@ from training.rows import Row, read_rows
 Answers = list[tuple[bool, NDArray[np.float64]]]
 """For each answer of a set, whether it is unfaithful, and a row of signals for each claim."""
 
-SIGNALS = ("doubt", "unseen_words", "other_language", "look_alike", "derived_figure")
-_MOST_FLAGGED = 0.15
-"""The share of faithful answers, on average over the sets, that the threshold may flag."""
+SIGNALS = {"doubt": (0.1, 2), "unseen_words": (0, 9), "look_alike": (0, 9), "derived_figure": (-9, 0)}
+"""Each with the bounds of its weight. Some are rare, and chance must not give them the wrong sign."""
 
 
 def edited(rows: list[Row]) -> list[Row]:
@@ -67,9 +65,9 @@ def examined(rows: list[Row]) -> dict[str, dict[str, Answers]]:
     }
 
 
-def _surprise(answers: Answers, weights: NDArray[np.float64], base: float) -> NDArray[np.float64]:
-    """For each answer, minus the logarithm of the chance that all its claims hold."""
-    return np.array([np.logaddexp(0, claims @ weights + base).sum() for _, claims in answers])
+def _log_odds(answers: Answers, weights: NDArray[np.float64], base: float) -> NDArray[np.float64]:
+    """For each answer, that it is unfaithful."""
+    return np.array([fitted.of_any((claims @ weights + base).tolist(), weights[0]) for _, claims in answers])
 
 
 def fit(sets: list[Answers]) -> tuple[NDArray[np.float64], float]:
@@ -78,21 +76,12 @@ def fit(sets: list[Answers]) -> tuple[NDArray[np.float64], float]:
     def loss(values: NDArray[np.float64]) -> float:
         total = 0.002 * np.square(values[1:size]).sum()
         for answers, base in zip(sets, values[size:], strict=True):
-            surprise, bad = _surprise(answers, values[:size], base), np.array([each for each, _ in answers])
-            total += (surprise[~bad].mean() - np.log(-np.expm1(-surprise[bad])).mean()) / 2 / len(sets)
+            odds, bad = _log_odds(answers, values[:size], base), np.array([each for each, _ in answers])
+            total += (np.logaddexp(0, odds[~bad]).mean() + np.logaddexp(0, -odds[bad]).mean()) / 2 / len(sets)
         return float(total)
 
-    values = minimize(loss, np.eye(size + len(sets))[0]).x
+    values = minimize(loss, np.eye(size + len(sets))[0], bounds=[*SIGNALS.values(), *[(-9, 9)] * len(sets)]).x
     return values[:size], float(values[size:].mean())
-
-
-def threshold(sets: list[Answers], weights: NDArray[np.float64], base: float) -> float:
-    highest = [expit([(claims @ weights).max() + base for bad, claims in each if not bad]) for each in sets]
-    return next(
-        at
-        for at in np.arange(0.1, 1, 0.01)
-        if np.mean([(each >= at).mean() for each in highest]) <= _MOST_FLAGGED
-    )
 
 
 def main() -> None:
@@ -105,12 +94,12 @@ def main() -> None:
     chosen = {}
     for adapter, sets in sorted(examined(rows).items()):
         weights, base = fit(list(sets.values()))
-        values = (base, *weights, threshold(list(sets.values()), weights, base))
-        chosen[adapter] = dict(zip(("base", *SIGNALS, "fails_at"), np.round(values, 2).tolist(), strict=True))
+        values = (base, *weights)
+        chosen[adapter] = dict(zip(("base", *SIGNALS), np.round(values, 2).tolist(), strict=True))
         for name, answers in sets.items():
             without = fit([each for each in sets.values() if each is not answers])
             plain, held_out = (
-                auroc([bad for bad, _ in answers], _surprise(answers, *each)).value
+                auroc([bad for bad, _ in answers], _log_odds(answers, *each)).value
                 for each in ((np.eye(len(SIGNALS))[0], 0), without)
             )
             print(f"{adapter}, {name}: AUROC {plain:.3f} alone, {held_out:.3f} as fitted on the other sets")

@@ -8,7 +8,7 @@ data2txt: {title: RAGTruth JSON, labels: people's}
 mtrag: {title: MTRAG, labels: people's}
 farstail: {title: FarsTail (Persian), labels: people's}
 lfqa: {title: LFQA, labels: people's, fitted: true}
-expertqa: {title: ExpertQA, labels: people's, fitted: true}
+expertqa: {title: ExpertQA, labels: people's}
 memerag-es: {title: MEMERAG (Spanish), labels: people's, fitted: true}
 modern: {title: recent models on RAGTruth QA, labels: a model's, fitted: true}
 packs-relevancy-en: {title: chat answers, labels: a model's}

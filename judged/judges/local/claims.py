@@ -57,9 +57,7 @@ def statements(
         seen = known - misplaced if misplaced else known
         given = [each for each in stated if seen >= values([each]) or seen >= _digits(each) > set()]
         near = _near(own, asked_terms, contexts) if len(given) < len(stated) else []
-        restated = [
-            found for each in given if not known >= terms(each.text) and (found := _restated(each, contexts))
-        ]
+        restated = [found for each in given if (found := _restated(each, contexts))]
         workings, stray = [], []
         for figure in (each for each in stated if each not in given):
             close = [*asked[-4:], *earlier[-3:], *given[-5:]]
@@ -97,11 +95,11 @@ def _look_alike(figure: Figure, other: Figure) -> bool:
 def _restated(figure: Figure, contexts: Contexts) -> str | None:
     """Such as "17:00 = 5 pm", if the contexts write the same value another way."""
     [value] = values([figure])
-    for number in contexts.holding.get(value, ()):
-        for each in contexts.sentences[number].figures:
-            if values([each]) == {value}:
-                return f"{each.text} = {figure.text}"
-    return None
+    sentences = (contexts.sentences[number] for number in contexts.holding.get(value, ())[:_CLOSEST])
+    same = [each for sentence in sentences for each in sentence.figures if values([each]) == {value}]
+    if not same or any(terms(each.text) == terms(figure.text) for each in same):
+        return None
+    return f"{same[0].text} = {figure.text}"
 
 
 def _digits(figure: Figure) -> frozenset[str]:

@@ -7,7 +7,7 @@ from itertools import compress, groupby, islice
 from judged.judges.faithfulness import score_claims
 from judged.judges.local.claims import Statement
 from judged.judges.local.examination import Examination
-from judged.judges.local.fitted import FITTED, Signals, probability
+from judged.judges.local.fitted import FITTED, Signals, chance, log_odds, of_any
 from judged.judges.local.models import Models
 from judged.judges.local.windows import Layout, Reading
 from judged.records.scores import Claim, Evidence, Sample, Score
@@ -27,8 +27,13 @@ def faithfulness(sample: Sample, models: Models) -> Score:
         worst = max(judged, key=lambda claim: (claim.verdict != "no_claim", claim.risk or 0))
         claims.append(replace(worst, text=sample.answer[start:end], start=start, end=end))
     # A claim that is repeated is no further chance to be wrong.
-    risks = {claim.text: claim.risk or 0 for claim in sorted(claims, key=lambda claim: claim.risk or 0)}
-    return score_claims(claims, round(1 - math.prod(1 - risk for risk in risks.values()), 6))
+    risks = {
+        claim.text: claim.risk for claim in sorted(claims, key=lambda claim: claim.risk or 0) if claim.risk
+    }
+    odds = [math.log(risk / (1 - risk + 1e-9)) for risk in risks.values()]
+    return score_claims(
+        claims, round(chance(of_any(odds, FITTED[found.model.adapter]["doubt"])), 6) if odds else 0
+    )
 
 
 def signals(found: Examination, part: int) -> Signals:
@@ -39,7 +44,6 @@ def signals(found: Examination, part: int) -> Signals:
     return {
         "doubt": reading.doubt,
         "unseen_words": math.log1p(len(unseen)) if counts else 0,
-        "other_language": bool(found.foreign),
         "look_alike": statement.look_alike,
         "derived_figure": bool(statement.workings) and not statement.stray_figures,
     }
@@ -48,11 +52,11 @@ def signals(found: Examination, part: int) -> Signals:
 def _claim(found: Examination, number: int) -> Claim:
     layout, reading, (_, span) = found.layout, found.readings[number], found.parts[number]
     statement, weights = layout.claims[number], FITTED[found.model.adapter]
-    risk = round(probability(weights, signals(found, number)), 6)
+    risk = round(chance(log_odds(weights, signals(found, number))), 6)
     claim = Claim(statement.text, *span, "supported", risk=risk)
     if not reading.evidence and reading.no_claim < reading.supported:
         return replace(claim, verdict="unsupported", risk=1.0, reason="the contexts hold no text")
-    if risk < weights["fails_at"]:
+    if risk < 0.5:
         if reading.no_claim > reading.supported:
             return replace(claim, verdict="no_claim", risk=None)
         return replace(

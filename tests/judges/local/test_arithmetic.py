@@ -113,3 +113,9 @@ def test_a_figure_from_another_row_counts_as_missing():
         "Bergen has 9150, Lund 7300.",
     ):
         assert statement(claim, table).stray_figures == []
+
+
+def test_a_figure_in_another_form_is_restated_in_either_direction():
+    assert statement("It takes 12 days.", "It takes twelve days.").restated == ["twelve = 12"]
+    assert statement("It takes twelve days.", "It takes 12 days.").restated == ["12 = twelve"]
+    assert statement("It takes 1,200 days.", "It takes 1200 days.").restated == []
