@@ -85,6 +85,9 @@ def statements(
 
 
 def _look_alike(figure: Figure, other: Figure) -> bool:
+    """Long numbers within a tenth of each other, or times within a few hours."""
+    if figure.kind == other.kind == "time":
+        return abs(figure.value - other.value) <= 3
     return (
         figure.kind == other.kind == "number"
         and other.value >= 100
