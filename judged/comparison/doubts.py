@@ -100,7 +100,10 @@ def _later_trials(b: Side, pairs: Sequence[CasePair], margin: float) -> Iterator
 
 def _unscored_changes(b: Side, pairs: Sequence[CasePair], allowed: float) -> Iterator[str]:
     unseen, replaced = 0, defaultdict(set)
-    for pair in filter(_changed_unscored, pairs):
+    # Where faithfulness is compared, relevancy cannot stand in for it: a false answer is relevant too.
+    grounded = any("faithfulness" in _looked_at(pair) for pair in pairs)
+    blind = {*RATES, "relevancy"} if grounded else set(RATES)
+    for pair in (each for each in pairs if _changed(each) and _looked_at(each) <= blind):
         gates = pair.b.case.expect
         # An error message satisfies every guard.
         unseen += all(gate in GATES and GATES[gate].final for gate in gates)
@@ -112,10 +115,13 @@ def _unscored_changes(b: Side, pairs: Sequence[CasePair], allowed: float) -> Ite
         yield f"{b.name} gives one and the same answer in place of {most:,} different ones"
 
 
-def _changed_unscored(pair: CasePair) -> bool:
-    if pair.a.answer == pair.b.answer or pair.b.case.expects_refusal or pair.change == "fixed":
-        return False
-    return all(score.state == "skipped" for name, (_, score) in pair.scores.items() if name not in RATES)
+def _changed(pair: CasePair) -> bool:
+    return pair.a.answer != pair.b.answer and not pair.b.case.expects_refusal and pair.change != "fixed"
+
+
+def _looked_at(pair: CasePair) -> set[str]:
+    """The metrics that did not skip B's answer, whichever judge gave them."""
+    return {name.partition("@")[0] for name, (_, score) in pair.scores.items() if score.state != "skipped"}
 
 
 def _figures_gained(pair: CasePair) -> int:

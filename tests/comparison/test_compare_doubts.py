@@ -201,3 +201,20 @@ def test_getting_worse_within_a_gate_that_both_fail_does_not_ship():
     assert "a further part of a gate" in recorded("fee dollars", "fee", rows=1, expect=every)[1]
     assert "both fail 90 cases with different answers" in recorded("fee", "banana", rows=90, expect=one)[1]
     assert recorded("fee", "a fee in dollars", rows=10, expect=every)[0] == "ship"
+
+
+def test_relevancy_does_not_stand_in_for_faithfulness_on_answers_without_evidence():
+    def side(ungrounded):
+        rows = [{"question": f"{n}?", "answer": f"It is {n}.", "contexts": [f"{n}"]} for n in range(80)]
+        rows += [{"question": f"{n}?", "answer": f"{ungrounded} {n}."} for n in range(80, 100)]
+        return judged.run(rows, judge=Content())
+
+    class Content(judged.Judge):
+        deterministic = True
+
+        def score(self, sample, metric):
+            return 1.0
+
+    a = side("It is")
+    assert decision(a, side("It is"))[0] == "ship"
+    assert "looked at 20 changed answers" in decision(a, side("It is not"))[2]
