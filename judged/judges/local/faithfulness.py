@@ -19,6 +19,8 @@ _SAME_THING = 0.5
 
 
 def faithfulness(sample: Sample, models: Models) -> Score:
+    if not any(map(str.isalnum, sample.answer)):  # The model would find "..." supported.
+        return score_claims([], 0)
     found = Examination(sample, models)
     claims = []
     for number, parts in groupby(enumerate(found.parts), key=lambda part: part[1][0]):

@@ -201,6 +201,11 @@ def test_a_refusal_is_abstained(metric, answer):
     assert score(metric, answer, LIBRARY, "Where can I park?").state == "abstained"
 
 
+@pytest.mark.parametrize("answer", ["...", "👍"])
+def test_an_answer_without_words_makes_no_claim(answer):
+    assert score("faithfulness", answer, LIBRARY, "Is printing free?").state == "abstained"
+
+
 def test_an_answer_that_declines_a_part_is_scored_on_the_rest():
     assert verdicts("Printing is free. I have no information on scanning.", LIBRARY) == [
         "supported",
