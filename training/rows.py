@@ -24,10 +24,12 @@ def print_rows(rows: Iterable[Row]) -> None:
         print(json.dumps(row, ensure_ascii=False))
 
 
-def changed(before: str, after: str) -> list[tuple[int, int]] | None:
+def changed(before: str, after: str, word_pattern: str = r"\w+") -> list[tuple[int, int]] | None:
     """The stretches of `after` that `before` does not have in that place. None if words were only cut."""
-    words = list(re.finditer(r"\w+", after))
-    matcher = SequenceMatcher(None, re.findall(r"\w+", before), [word[0] for word in words], autojunk=False)
+    words = list(re.finditer(word_pattern, after))
+    matcher = SequenceMatcher(
+        None, re.findall(word_pattern, before), [word[0] for word in words], autojunk=False
+    )
     edits = [(a, b) for kind, _, _, a, b in matcher.get_opcodes() if kind in ("replace", "insert")]
     return [(words[a].start(), words[b - 1].end()) for a, b in edits] or None
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from training.public import documents, measuring, rag
 from training.public.downloads import Downloads
-from training.public.examples import Row
 from training.public.manifest import Manifest
+from training.rows import Row
 
 SOURCES = {"memerag-es": measuring.memerag} | {
     source.__name__: source

@@ -1,14 +1,13 @@
 """The sources that label claims, or short answers, against a document."""
 
 import json
-import re
-from difflib import SequenceMatcher
 from itertools import groupby
 from random import Random
 
 from judged.text.sentences import sentence_spans
 from training.public.downloads import Downloads, tsv
-from training.public.examples import Row, Rows, claim, claims, grounded, measured, plain, relevancy
+from training.public.examples import Rows, claim, claims, grounded, measured, plain, relevancy
+from training.rows import Row, changed
 
 FARSTAIL = "dml-qom/FarsTail/bf83c33247a7f0eb8d40e09a09c465a2a63ea8f7"
 WICE = "ryokamoi/wice/5d8b84633d4fb55e5c0fd1e1dc0868098be17e56"
@@ -85,10 +84,8 @@ def infotabs(get: Downloads) -> Rows:
 def summedits(get: Downloads) -> Rows:
     for domain in ("ectsum", "news", "podcast", "qmsumm", "sales_call", "sales_email", "samsum", "scitldr"):
         for row in get.json(SUMMEDITS, f"data/summedits/summedits_{domain}.json"):
-            words = list(re.finditer(r"\S+", row["summary"]))
-            edits = SequenceMatcher(None, row["original_summary"].split(), row["summary"].split(), False)
-            changed = [(a, b) for kind, _, _, a, b in edits.get_opcodes() if kind in ("replace", "insert")]
-            faults = [(words[a].start(), words[b - 1].end(), "bad") for a, b in changed if not row["label"]]
+            edits = changed(row["original_summary"], row["summary"], r"\S+") or []
+            faults = [(start, end, "bad") for start, end in edits if not row["label"]]
             labelled = claims(row["summary"], "S", faults)
             # With edits in two claims, nothing says which of them made the summary wrong.
             if sum(each["label"] == "bad" for each in labelled) == (0 if row["label"] else 1):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from judged.text.claims import claim_spans
+from training.rows import Row
 
-Row = dict[str, Any]
 Rows = Iterator[Row]
 
 

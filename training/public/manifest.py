@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from training.public.examples import Row
+from training.rows import Row
 
 _SOURCES = dict.fromkeys(("qa", "summary", "data2txt", "faithfulness/ragtruth_qa"), "ragtruth")
 

@@ -5,7 +5,8 @@ from statistics import mean
 from zipfile import Path as Zipped
 
 from training.public.downloads import Downloads, tsv
-from training.public.examples import Row, Rows, measured, plain
+from training.public.examples import Rows, measured, plain
+from training.rows import Row
 
 MEMERAG = "amazon-science/MEMERAG/bf8c052a209e971020975dc3634169cfa5f908f2"
 EXPERTQA = "chaitanyamalaviya/ExpertQA/4b732d60707e61e34d508680d16168f485ee5632"

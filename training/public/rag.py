@@ -7,7 +7,8 @@ from statistics import median
 
 from judged.text.sentences import sentence_spans
 from training.public.downloads import Downloads
-from training.public.examples import Row, Rows, claim, claims, grounded, measured, plain, relevancy
+from training.public.examples import Rows, claim, claims, grounded, measured, plain, relevancy
+from training.rows import Row
 
 RAGTRUTH = "ParticleMedia/RAGTruth/f767afd0b3c222c30e2058a13ea7a645edbd14c9"
 MTRAG = "IBM/mt-rag-benchmark/be46edaaf658f91fd94defb405fb16e7d0cf7836"
