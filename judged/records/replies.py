@@ -1,7 +1,7 @@
 """What a target said."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from judged.records.cases import REFUSAL_STATUSES
 from judged.records.usage import Usage
@@ -41,6 +41,8 @@ class Reply:
     """The model's vendor marks it as a refusal."""
     ambiguous: bool = False
     """It holds several texts, and does not say which is the answer."""
+    told: tuple[tuple[Literal["system", "user"], str], ...] = ()
+    """From a log or a trace: the system prompts and user messages that the model was sent in this turn."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None

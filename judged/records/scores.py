@@ -60,6 +60,8 @@ class Claim:
     reason: str = ""
     faulty: tuple[tuple[int, int], ...] = ()
     """In a failed claim, the start and end in the answer of the words at fault, where the judge can tell."""
+    turn: int | None = None
+    """Whose answer holds it, counted from 1. None stands for the last turn, or the only one."""
 
     @property
     def failed(self) -> bool:
@@ -73,6 +75,8 @@ class Scored:
     claims: tuple[Claim, ...] = ()
     reason: str = ""
     state: Literal["scored"] = "scored"
+    turns: tuple[float | None, ...] = ()
+    """In a case of several turns, the value of each; None where a turn has none."""
 
     def __post_init__(self) -> None:
         for number in (self.value, self.risk or 0):

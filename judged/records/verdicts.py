@@ -22,6 +22,15 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a piece of evidence came from."""
+
+    kind: Literal["passage", "tool", "system", "user"]
+    turn: int
+    """The first turn in which the target had it, counted from 1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Attempt:
     """One conversation with a fresh session."""
 
@@ -33,6 +42,12 @@ class Attempt:
     trial: int = 0
     """A retry belongs to trial 0, like the attempt that it follows."""
     outage: bool = False
+    origins: tuple[Origin, ...] = ()
+    """One for each of `contexts`; none if they are all passages of a single turn, or were not recorded."""
+
+    def answer_in(self, turn: int | None) -> str:
+        """The text that the spans of a claim of this turn point into."""
+        return self.turns[(turn or 0) - 1].reply.text
 
     @property
     def passed(self) -> bool:

@@ -1,0 +1,1 @@
+"""Drafting a golden set, and probing whether it catches faults."""
