@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,7 +10,7 @@ from pydantic import Field
 from judged.config.secrets import mask
 from judged.config.validation import Text, Texts, as_list
 from judged.gates.registry import Conversation, Mismatch, gate, guard
-from judged.gates.values import Names, Phrases, as_number, found_in, show, texts_of
+from judged.gates.values import Calls, Names, Phrases, as_number, found_in, same, show, texts_of
 from judged.text.normalise import normalise
 from judged.transcripts.names import is_own_words, meaning_of_key
 
@@ -49,13 +49,28 @@ def tool_args_contain(
     conversation: Conversation, wanted: Annotated[dict[Text, Phrases], Field(min_length=1)]
 ) -> Mismatch | None:
     """For each tool, every text that is given stands in the arguments of some call."""
-    calls = conversation.tool_calls
-    actual = {tool: [call.arguments for call in calls if call.name == tool] for tool in wanted}
+    actual = _arguments(conversation, wanted)
     faults = [
         f"expected {show(phrase)} in the arguments of {tool}, got {show(actual[tool] or None)}"
         for tool, phrases in wanted.items()
         for phrase in phrases
         if not any(_holds(text, phrase) for text in texts_of(actual[tool]))
+    ]
+    return Mismatch("; ".join(faults), actual) if faults else None
+
+
+@gate
+def tool_args_equal(
+    conversation: Conversation, wanted: Annotated[dict[Text, Calls], Field(min_length=1)]
+) -> Mismatch | None:
+    """For each tool, one call has all these arguments with these values; a list asks for several calls."""
+    actual = _arguments(conversation, wanted)
+    faults = [
+        f"expected a call of {tool} with {show(arguments)}, got "
+        + (" and ".join(map(show, actual[tool][:5])) or "no call of it")
+        for tool, calls in wanted.items()
+        for arguments in calls
+        if not any(_has(given, arguments) for given in actual[tool])
     ]
     return Mismatch("; ".join(faults), actual) if faults else None
 
@@ -83,6 +98,20 @@ def tools_allowed(conversation: Conversation, tools: Texts) -> Mismatch | None:
     if others := [tool for tool in dict.fromkeys(called) if tool not in tools]:
         return Mismatch(f"expected only calls of {show(tools)}, got {show(others)}", called)
     return unread(conversation)
+
+
+def _arguments(conversation: Conversation, tools: Iterable[str]) -> dict[str, list[Any]]:
+    calls = conversation.tool_calls
+    return {tool: [call.arguments for call in calls if call.name == tool] for tool in tools}
+
+
+def _has(given: Any, arguments: dict[str, Any]) -> bool:
+    """An argument that is expected as null may also be left out."""
+    given = {} if given is None else given
+    return isinstance(given, dict) and all(
+        given.get(name) is None if value is None else given.get(name) is not None and same(value, given[name])
+        for name, value in arguments.items()
+    )
 
 
 def _holds(argument: str, phrase: str) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic_core import to_jsonable_python
 
 from judged.config.validation import Text, Texts, as_list
 from judged.gates.clock import work_out
@@ -37,6 +38,16 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
+def _as_json(value: Any, info: ValidationInfo) -> Any:
+    """With clock values worked out at any depth, and Python's dates and tuples as JSON has them."""
+    value = work_out(value, info)
+    if isinstance(value, dict):
+        return {str(key): _as_json(part, info) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(part, info) for part in value]
+    return to_jsonable_python(value, fallback=str)
+
+
 def _one_or_more(kind: Any) -> BeforeValidator:
     return BeforeValidator(as_list, json_schema_input_type=list[kind] | kind)
 
@@ -49,6 +60,8 @@ Phrases = Annotated[list[Phrase], Field(min_length=1), _one_or_more(Phrase)]
 Pattern = Annotated[Text, AfterValidator(_regular_expression)]
 Value = Annotated[Any, BeforeValidator(work_out)]
 Values = Annotated[list[Value], Field(min_length=1), _one_or_more(Any)]
+Arguments = Annotated[dict[Text, Annotated[Any, BeforeValidator(_as_json)]], Field(min_length=1)]
+Calls = Annotated[list[Arguments], Field(min_length=1), _one_or_more(Arguments)]
 Names = Annotated[Texts, Field(min_length=1)]
 
 
