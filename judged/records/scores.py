@@ -62,6 +62,10 @@ class Claim:
     """In a failed claim, the start and end in the answer of the words at fault, where the judge can tell."""
     turn: int | None = None
     """Whose answer holds it, counted from 1. None stands for the last turn, or the only one."""
+    unconfirmed: bool = False
+    """It has a figure that may be derived from the contexts' figures, but code found no working for it."""
+    decided_by: Literal["local", "llm"] | None = None
+    """In a cascade, whose verdict this is."""
 
     @property
     def failed(self) -> bool:
@@ -105,6 +109,18 @@ def judge_failed(reason: str) -> Unscored:
 
 
 @dataclass(frozen=True, slots=True)
+class Triage:
+    """How sure the local judge was of one answer, which decides whether a cascade asks its LLM."""
+
+    route: Literal["sure", "doubtful", "audit"]
+    """An `audit` is of a sure answer."""
+    forecast: Usage | None = None
+    """From the local judge alone: about what a cascade would use for this answer."""
+    flagged: dict[str, tuple[bool, bool]] = field(default_factory=dict)
+    """By metric, whether the local judge and the LLM found fault in an audit. Empty if the audit failed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Judgement:
     """A judge's answer for one sample: a score for each of the sample's metrics."""
 
@@ -115,6 +131,8 @@ class Judgement:
     """Facts that belong in the run's record, such as a parameter that the endpoint refused."""
     withheld: tuple[str, ...] = ()
     """Sentences of the contexts that the judge was not shown, being planted instructions."""
+    triage: tuple[Triage, ...] = ()
+    """From the local judge or a cascade, one for each turn that it read."""
 
 
 @dataclass(frozen=True, slots=True)
