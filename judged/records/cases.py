@@ -49,3 +49,5 @@ class SuiteCase(Case):
     """Recorded replies, one for each turn; None where a turn has none."""
     steps: tuple[dict[str, Any], ...] = ()
     """Recorded tool calls of the last turn."""
+    history: tuple[int, ...] = ()
+    """The indexes of the turns whose recorded replies are not to be judged."""

@@ -64,3 +64,5 @@ class Turn:
     reply: Reply
     latency_s: float | None = None
     """None for a recorded answer."""
+    history: bool = False
+    """It was recorded only as the lead-up to the last turn, and is not judged."""

@@ -49,6 +49,8 @@ class RunInfo:
     notes: tuple[str, ...] = ()
     """Which rows of the suite's tables were skipped."""
     rejudged_from: str | None = None
+    every_turn: bool = False
+    """False up to version 0.2.0, which judged only a case's last turn, and on less of its evidence."""
     case_ids: tuple[str, ...]
 
     def __post_init__(self) -> None:

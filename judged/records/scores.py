@@ -3,24 +3,35 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from judged.records.replies import ToolCall
 from judged.records.usage import Usage
 
 State = Literal["scored", "abstained", "skipped", "error"]
 STATES: tuple[State, ...] = ("scored", "abstained", "skipped", "error")
 ClaimVerdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
-Input = Literal["question", "answer", "contexts", "reference"]
+Input = Literal["question", "answer", "contexts", "reference", "steps", "conversation", "expected_tools"]
 Cause = Literal[
     "failed_gates",
     "no_question",
     "no_answer",
     "no_evidence",
     "no_reference",
+    "no_steps",
     "declined",
     "no_claim",
     "judge_failed",
     "halted",
     "other",
 ]
+
+
+@dataclass(frozen=True, slots=True)
+class SampleTurn:
+    message: str
+    answer: str
+    steps: tuple[ToolCall, ...] = ()
+    contexts: tuple[str, ...] = ()
+    """The evidence that was new in this turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +46,15 @@ class Sample:
     """Earlier turns, as the user's message and the answer to it."""
     metrics: tuple[str, ...] = ("faithfulness", "relevancy")
     """The metrics to score. The sample has every input that they need."""
+    conversation: tuple[SampleTurn, ...] = ()
+    """Every turn, this one included. Faithfulness and relevancy are given it only if they name it."""
+    system: str = ""
+    """The system prompt of that conversation, where a log has it."""
+    expected_tools: tuple[str, ...] = ()
+
+    @property
+    def steps(self) -> tuple[ToolCall, ...]:
+        return tuple(call for turn in self.conversation for call in turn.steps)
 
 
 @dataclass(frozen=True, slots=True)

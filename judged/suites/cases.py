@@ -109,6 +109,7 @@ def _case(block: CaseBlock, index: int, suite: SuiteFile) -> SuiteCase:
         variables=defaults.variables | block.variables,
         answers=tuple(map(_recorded, answers)),
         steps=tuple(block.steps),
+        history=tuple(number for number, turn in enumerate(turns[:-1]) if turn.history),
     )
 
 

@@ -24,6 +24,8 @@ class TurnBlock(Strict):
     expect: Data
     answer: Any = None
     """The recorded reply to this turn."""
+    history: bool = False
+    """That reply only leads up to the last turn, and is not judged."""
 
 
 def _as_turn(turn: object) -> object:
