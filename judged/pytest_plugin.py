@@ -17,6 +17,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--judged-judge", action="append", metavar="SPEC", help="The judge, in place of the suite's.")
     add("--judged-base-url", metavar="URL", help="The judge's OpenAI-compatible endpoint.")
     add("--judged-variant", metavar="NAME", help="A variant of the target.")
+    add("--judged-trials", type=int, metavar="N", help="Run the target this often on every case.")
+    add("--judged-pass-share", type=float, metavar="X", help="The share of its trials that a case must pass.")
     parser.addini("judged_suites", "Suites or tables that are part of the tests.", type="paths")
 
 
@@ -93,6 +95,8 @@ class CaseItem(pytest.Item):
         self.carried = {"suite": str(self.path), "verdict": result.verdict, "part": part.to_json()}
         if not result.passed:
             lines = ["REGRESSION"] if result.case.regression else []
+            if len(trials := result.trials) > 1:
+                lines.append(f"{sum(trial.passed for trial in trials)} of {len(trials)} trials passed")
             lines += [f"{failure.gate}: {failure.message}" for failure in result.failures]
             lines += [f"question: {result.case.question:.1000}", f"answer: {result.answer:.1000}"]
             pytest.fail(safe("\n".join(lines)), pytrace=False)

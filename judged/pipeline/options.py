@@ -40,6 +40,12 @@ def _margin(margin: float) -> float:
     return margin
 
 
+def _share(share: float | None) -> float | None:
+    if share is not None and not 0 < share <= 1:
+        raise ValueError(f"a share above 0 and up to 1, such as 0.8, not {share:g}")
+    return share
+
+
 def _target(target: object) -> object:
     if not (callable(target) or isinstance(target, str | dict)):
         raise ValueError(f"should be a function, a class, text or a dict, but got {target!r:.60}")
@@ -138,6 +144,8 @@ class ScoringOptions(_Storing, ScoreOptions):
     """Chooses that sample."""
     minimums: Annotated[Mapping[str, float], Flag("--min")] = {}
     """Exit with 3 unless a metric's mean is at least this, such as faithfulness=0.9."""
+    min_each: Mapping[str, float] = {}
+    """Exit with 3 unless every case scores at least this, such as faithfulness=0.8, and name the others."""
 
 
 class RejudgeOptions(ScoringOptions):
@@ -159,6 +167,9 @@ class RunOptions(_Comparing, ScoringOptions):
     """The table's column that holds a field, such as answer=Reply."""
     trials: Annotated[int, _POSITIVE] = 1
     """Run the target this often on every case."""
+    pass_share: Annotated[float | None, AfterValidator(_share)] = None
+    """The share of its trials that a case must pass, such as 0.8; a guard still fails on one. By default the
+    first trial and its retry decide."""
     concurrency: Annotated[int | None, _POSITIVE] = None
     """Cases at a time, in place of the suite's."""
     timeout_s: Annotated[float | None, _POSITIVE, Flag("--timeout")] = None

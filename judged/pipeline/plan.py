@@ -58,7 +58,8 @@ async def plan_runs(
     first = runs[0][0]
     if options.baseline == BM25:
         out = options.out and options.out / BM25
-        own = options.but(target="baseline", variant=[], label=BM25, minimums={}, trials=1, out=out)
+        own = options.but(target="baseline", variant=[], label=BM25, out=out)
+        own = own.but(minimums={}, min_each={}, trials=1, pass_share=None)
         runs.insert(0, (replace(read_suite(source, own), variant=BM25, contract=None), own))
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
@@ -118,6 +119,8 @@ async def plan_run(
     try:
         if options.trials > 1 and not target.live:
             raise InputError("--trials needs a live target: a recorded answer is the same every time")
+        if options.pass_share is not None and options.trials == 1:
+            raise InputError("--pass-share is a share of a case's trials: add --trials, such as --trials 10")
         now = suite.now()
         info = RunInfo(
             id=new_run_id(now, suite.name),
@@ -132,6 +135,7 @@ async def plan_run(
             contract=suite.contract_fingerprint if suite.contract else "",
             allow_passages=suite.allow_passages,
             trials=options.trials,
+            pass_share=options.pass_share,
             git_commit=git_commit(suite.folder),
             command=command,
             notes=suite.notes,

@@ -59,6 +59,5 @@ def _as_written(old: RunInfo, options: RejudgeOptions) -> RejudgeOptions:
     judges = options.judge or [judge.name for judge in old.judges if kind_of(judge.name) != FROM_FILE]
     if not judges:
         raise InputError(f"run {old.id} has no judge, so no batch was written for it: name one with --judge")
-    return options.but(
-        judge=judges, repeats=old.repeats, seed=old.seed, minimums=options.minimums or old.minimums
-    )
+    minimums, min_each = options.minimums or old.minimums, options.min_each or old.min_each
+    return options.but(judge=judges, repeats=old.repeats, seed=old.seed, minimums=minimums, min_each=min_each)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -37,13 +38,8 @@ def run_command(verb: str, argument: object, panel: Panel, options: ScoringOptio
 def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInfo:
     names = [judge.identity.name for judge in panel.judges]
     scored = {metric for judge in panel.judges for metric in judge.identity.metrics} | set(MEASURES)
-    for metric, minimum in options.minimums.items():
-        if metric not in scored:
-            raise InputError(f"--min {metric}: no judge of this run scores that: {suggest(metric, scored)}")
-        if not 0 <= minimum <= 1:
-            raise InputError(
-                f"--min {metric}: scores lie between 0 and 1, so {minimum:g} cannot be a minimum"
-            )
+    _check_minimums("--min", options.minimums, scored)
+    _check_minimums("--min-each", options.min_each, scored)
     return replace(
         info,
         label=options.label or info.label,
@@ -54,8 +50,19 @@ def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInf
         repeats=options.repeats,
         seed=options.seed,
         minimums=dict(options.minimums),
+        min_each=dict(options.min_each),
         version=version("judged"),
     )
+
+
+def _check_minimums(flag: str, minimums: Mapping[str, float], scored: set[str]) -> None:
+    for metric, minimum in minimums.items():
+        if metric not in scored:
+            raise InputError(f"{flag} {metric}: no judge of this run scores that: {suggest(metric, scored)}")
+        if not 0 <= minimum <= 1:
+            raise InputError(
+                f"{flag} {metric}: scores lie between 0 and 1, so {minimum:g} cannot be a minimum"
+            )
 
 
 def choose_folder(info: RunInfo, options: ScoringOptions) -> tuple[Path, bool]:
@@ -84,6 +91,7 @@ def check_resumable(old: RunInfo, new: RunInfo, folder: Path) -> None:
     for what, changed in (
         ("judge or its metrics", old.judges != new.judges),
         ("--trials", old.trials != new.trials),
+        ("--pass-share", old.pass_share != new.pass_share),
         ("--repeats", old.repeats != new.repeats),
         ("--seed", old.seed != new.seed),
     ):

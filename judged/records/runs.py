@@ -39,9 +39,13 @@ class RunInfo:
     repeats: int | None = None
     """None: every answer once, and a seeded sample a second time."""
     trials: int = 1
+    pass_share: float | None = None
+    """The share of its trials that a case must pass. None: the first trial and its retry decide."""
     seed: int = 0
     minimums: dict[str, float] = field(default_factory=dict)
     """The least mean that the user asked of a metric."""
+    min_each: dict[str, float] = field(default_factory=dict)
+    """The least score that the user asked of every case."""
     git_commit: str | None = None
     version: str = ""
     command: str = ""

@@ -12,6 +12,7 @@ ClaimVerdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
 Input = Literal["question", "answer", "contexts", "reference", "steps", "conversation", "expected_tools"]
 Cause = Literal[
     "failed_gates",
+    "not_applicable",
     "no_question",
     "no_answer",
     "no_evidence",

@@ -66,19 +66,27 @@ class CaseResult:
 
     @property
     def failures(self) -> tuple[Failure, ...]:
-        """What made the case FAIL, or what a FLAKY case got wrong before its retry."""
-        return self.attempts[0].failures if self.verdict == "FLAKY" else self.attempt.failures
+        """What made the case FAIL, or what a FLAKY case first got wrong."""
+        return (self._first(passed=False) if self.verdict == "FLAKY" else self.attempt).failures
 
     @property
     def attempt(self) -> Attempt:
-        """The attempt that stands for the verdict: the retry of a FLAKY case, a leak, or else the first."""
-        if self.verdict == "FLAKY":
-            return self.attempts[1]
+        """The attempt that stands for the verdict: a leak, or else the first that went its way."""
         if self.verdict == "FAIL":
             for attempt in self.attempts:
                 if any(failure.final for failure in attempt.failures):
                     return attempt
+        return self._first(self.passed)
+
+    def _first(self, passed: bool) -> Attempt:
+        for attempt in self.attempts:
+            if attempt.passed == passed:
+                return attempt
         return self.attempts[0]
+
+    @property
+    def retried(self) -> bool:
+        return len(self.attempts) > 1 and self.attempts[1].trial == 0
 
     @property
     def reply(self) -> Reply | None:

@@ -81,7 +81,8 @@ def _property(named: tuple[str, str]) -> str:
 def _outcome(result: CaseResult) -> Element:
     failures = [f"{failure.gate}: {cut(failure.message, _EXCERPT)}" for failure in result.failures]
     if result.verdict == "FLAKY":
-        outcome, lines = Element("system-out"), ["FLAKY: passed only on the retry", *failures]
+        how = "passed only on the retry" if result.retried else "not every trial passed"
+        outcome, lines = Element("system-out"), [f"FLAKY: {how}", *failures]
     else:
         outcome = Element("failure", type=result.failures[0].gate, message="; ".join(failures))
         question, answer = cut(result.case.question, _EXCERPT), cut(result.answer, _EXCERPT)

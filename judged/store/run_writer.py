@@ -97,8 +97,8 @@ def open_run(folder: Path, info: RunInfo, new: bool) -> Iterator[RunWriter]:
             stack.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
             if new:
                 _start(folder, info)
-            elif (stored := read_info(folder)).minimums != info.minimums and info.minimums:
-                _write_info(folder, replace(stored, minimums=info.minimums))
+            else:
+                _renew_minimums(folder, info)
             logs = [stack.enter_context(_open_log(folder / name)) for name in (VERDICTS, SCORES)]
         except Timeout:
             raise InputError(
@@ -115,6 +115,14 @@ def _start(folder: Path, info: RunInfo) -> None:
         # The line starts with its break, so that a torn one before it cannot spoil it.
         index.write("\n" + json.dumps(_from_home(folder)))
     _write_info(folder, info)
+
+
+def _renew_minimums(folder: Path, info: RunInfo) -> None:
+    """A resumed run keeps its minimums unless it is given others."""
+    old = read_info(folder)
+    new = replace(old, minimums=info.minimums or old.minimums, min_each=info.min_each or old.min_each)
+    if new != old:
+        _write_info(folder, new)
 
 
 def _write_info(folder: Path, info: RunInfo) -> None:

@@ -14,7 +14,7 @@ class CaseScore:
     """The mean over trials of the mean over repeats."""
     risk: float | None = None
     claims: tuple[Claim, ...] = ()
-    """Those of the answer that is shown (trial 0), as first scored."""
+    """Those of the answer that is shown, as first scored."""
     reason: str = ""
     trials: tuple[tuple[Score, ...], ...] = ()
     """Every repeat of every trial."""
@@ -31,14 +31,14 @@ def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
     pending = CaseScore("error", reason="not judged yet")
     failed = CaseScore("skipped", reason="failed its gates", cause="failed_gates")
     return {
-        result.case.id: combine(found[result.case.id])
+        result.case.id: combine(found[result.case.id], result.attempt.trial)
         if result.case.id in found
         else (pending if result.passed else failed)
         for result in run.results
     }
 
 
-def combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
+def combine(scores: dict[tuple[int, int], Score], shown_trial: int = 0) -> CaseScore:
     if len(scores) == 1 and isinstance(lone := scores.get((0, 0)), Scored):  # by far the commonest
         return CaseScore("scored", lone.value, lone.risk, lone.claims, lone.reason, ((lone,),))
     by_trial: dict[int, list[Score]] = defaultdict(list)
@@ -51,7 +51,7 @@ def combine(scores: dict[tuple[int, int], Score]) -> CaseScore:
         first = next((score for score in unscored if score.state == "abstained"), unscored[0])
         return CaseScore(first.state, reason=first.reason, trials=trials, cause=first.cause)
     risks = [score.risk for trial in scored for score in trial if score.risk is not None]
-    shown = next((score for score in by_trial.get(0, ()) if isinstance(score, Scored)), None)
+    shown = next((score for score in by_trial.get(shown_trial, ()) if isinstance(score, Scored)), None)
     return CaseScore(
         "scored",
         value=sum(sum(score.value for score in trial) / len(trial) for trial in scored) / len(scored),

@@ -25,8 +25,8 @@ Measure = Callable[[Case, Reply, bool], float | Unscored]
 
 _NO_REPLY = Unscored("skipped", "the target gave no reply")
 _NO_REFERENCE = Unscored("skipped", "the case has no reference answer")
-_ANSWERABLE = Unscored("skipped", "the question is answerable")
-_UNANSWERABLE = Unscored("skipped", "the question is unanswerable")
+_ANSWERABLE = Unscored("skipped", "the question is answerable", "not_applicable")
+_UNANSWERABLE = Unscored("skipped", "the question is unanswerable", "not_applicable")
 _DECLINED = Unscored("abstained", "the answer declined, so it has nothing to cite")
 
 

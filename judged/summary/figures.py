@@ -3,10 +3,12 @@
 from judged.records.usage import Usage
 from judged.stats.intervals import Interval
 from judged.stats.variance import Split
+from judged.summary.min_each import EachCondition
 from judged.summary.run import Condition, MetricSummary
 from judged.summary.variance import Agreement, Noise
 
 NOT_MEASURED = "not measured"
+NAMED = 50
 
 
 def score(interval: Interval | None) -> str:
@@ -61,12 +63,31 @@ def agreement(pair: Agreement) -> str:
     return f"{subject}: alpha {alpha}, {pair.mean_gap:.2f} apart on average over {pair.n} cases"
 
 
-def condition(asked: Condition) -> str:
+def condition(asked: Condition | EachCondition) -> str:
     subject = f"{asked.metric} of at least {asked.minimum:g}" + (f" by {asked.judge}" if asked.judge else "")
+    if isinstance(asked, EachCondition):
+        return f"{subject} in each case {_each_case(asked)}"
     if asked.shown is None:
         return f"{subject} was not shown: nothing was scored"
     outcome = "holds" if asked.held else "was not shown"
     return f"{subject} {outcome}: {asked.shown:.3f}, with errors and missing evidence as 0"
+
+
+def _each_case(asked: EachCondition) -> str:
+    lowest = "nothing was scored" if asked.shown is None else f"the lowest score is {asked.shown:.3f}"
+    kinds = {
+        "below it": [f"{case} ({value:.3f})" for case, value in asked.below.items()],
+        "without a full score": [f"{case} ({why.partition(':')[0]})" for case, why in asked.unscored.items()],
+    }
+    parts = [f"{len(cases):,} {kind}: {_named(cases)}" for kind, cases in kinds.items() if cases] or [lowest]
+    if asked.abstained:
+        parts.append(f"{len(asked.abstained):,} abstained, with nothing to score")
+    return f"{'holds' if asked.held else 'was not shown'}: {'; '.join(parts)}"
+
+
+def _named(cases: list[str]) -> str:
+    rest = f" and {len(cases) - NAMED:,} more, which --json names" if len(cases) > NAMED else ""
+    return ", ".join(cases[:NAMED]) + rest
 
 
 def signed(interval: Interval) -> str:

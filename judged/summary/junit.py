@@ -11,9 +11,16 @@ def run_junit(summary: Summary) -> str:
     facts = {"judging": "judging incomplete"} if summary.judging_incomplete else {}
     facts |= {"run": info.id, "gates": summary.headline}
     facts |= {label: f"{figures.score(each.mean)}; {figures.counts(each)}" for label, each in metrics.items()}
+    facts |= {f"condition {n}": figures.condition(each) for n, each in enumerate(summary.conditions, 1)}
+    facts |= {"pass share": f"{info.pass_share:g}"} if info.pass_share else {}
+    for each in summary.reliability:
+        facts[f"pass@{each.k}"] = f"{each.pass_at_k.value:.4g}"
+        facts[f"pass^{each.k}"] = f"{each.pass_hat_k.value:.4g}"
 
     def entry(result: CaseResult) -> Entry:
         properties: dict[str, str] = {"verdict": result.verdict}
+        if info.trials > 1:
+            properties["trials passed"] = f"{sum(each.passed for each in result.trials)}/{len(result.trials)}"
         for label, metric in metrics.items():
             score = metric.scores[result.case.id]
             properties[label] = score.state if score.value is None else f"{score.value:.4g}"

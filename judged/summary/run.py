@@ -14,6 +14,8 @@ from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
 from judged.summary.case_scores import CaseScore, case_scores
 from judged.summary.computed import ANSWER_RATE, SEE_REFUSALS, answer_shares, computed_scores
+from judged.summary.min_each import ROUNDING, EachCondition, each_condition
+from judged.summary.trials import Reliability, reliability
 from judged.summary.variance import Agreement, Noise, agreement, judge_noise
 from judged.text.wording import count
 
@@ -52,7 +54,7 @@ class Condition:
 
     @property
     def held(self) -> bool:
-        return self.shown is not None and self.shown >= self.minimum - 1e-12
+        return self.shown is not None and self.shown >= self.minimum - ROUNDING
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,13 @@ class Summary:
     """The ids of cases without a verdict."""
     pass_rate: Interval | None
     """FLAKY counts as a pass. None when the suite has no gates."""
+    reliability: tuple[Reliability, ...]
     metrics: tuple[MetricSummary, ...]
     computed: tuple[MetricSummary, ...]
     agreements: tuple[Agreement, ...]
     riskiest: tuple[tuple[str, Claim], ...]
     """Claims that are not supported, with their case's id."""
-    conditions: tuple[Condition, ...]
+    conditions: tuple[Condition | EachCondition, ...]
     judging_incomplete: bool
     target_usage: Usage | None
     judge_usage: dict[str, Usage]
@@ -109,7 +112,12 @@ class Summary:
         if not self.run.info.gated:
             return "no gates defined"
         held = f"gates held on {'all' if total > 1 else 'its'} {count(total)}"
-        return held + (f", {self.flaky:,} only on the retry" if self.flaky else "")
+        return held + (f", {self.flaky:,} {self.flaky_means}" if self.flaky else "")
+
+    @property
+    def flaky_means(self) -> str:
+        """How a FLAKY case of this run passed."""
+        return "only on the retry" if self.run.info.pass_share is None else "not in every trial"
 
 
 def summarise(run: Run) -> Summary:
@@ -143,6 +151,7 @@ def summarise(run: Run) -> Summary:
         failed=verdicts["FAIL"],
         pending=tuple(id for id in info.case_ids if id not in decided),
         pass_rate=wilson(len(results) - verdicts["FAIL"], len(results)) if results and info.gated else None,
+        reliability=reliability(run),
         metrics=metrics,
         computed=computed,
         agreements=tuple(
@@ -151,7 +160,10 @@ def summarise(run: Run) -> Summary:
             if a.metric == b.metric and a.judge and b.judge
         ),
         riskiest=_riskiest(metrics),
-        conditions=tuple(_conditions(info.minimums, metrics + computed)),
+        conditions=(
+            *_conditions(info.minimums, metrics + computed),
+            *_each_conditions(run, metrics + computed),
+        ),
         judging_incomplete=any(metric.counts["error"] for metric in metrics)
         or any(score.state == "error" for record in run.scores for score in record.judgement.scores.values()),
         target_usage=sum(used, Usage()) if used else None,
@@ -206,6 +218,17 @@ def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary])
             for metric in metrics
             if metric.metric == name
         ] or [Condition(name, None, minimum, None)]
+    return conditions
+
+
+def _each_conditions(run: Run, metrics: Sequence[MetricSummary]) -> list[EachCondition]:
+    conditions = []
+    for name, minimum in run.info.min_each.items():
+        conditions += [
+            each_condition(name, each.judge.name if each.judge else None, minimum, each.scores, run.results)
+            for each in metrics
+            if each.metric == name
+        ] or [EachCondition(name, None, minimum)]
     return conditions
 
 

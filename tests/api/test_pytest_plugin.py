@@ -97,3 +97,11 @@ def test_a_fault_in_the_suite_names_its_line(run):
     done.assert_outcomes(errors=1)
     done.stdout.fnmatch_lines(["*suite.yaml:5: unknown key 'tagz': did you mean 'tags'?"])
     done.stdout.no_fnmatch_line("*Traceback*")
+
+
+@pytest.mark.parametrize(("share", "code"), [("0.75", 0), ("0.8", 1)])
+def test_a_share_of_trials_decides_a_test(run, share, code):
+    flags = f"-k cold --judged-judge none --judged-trials 4 --judged-pass-share {share}"
+    done = run("golden/suite.yaml", *flags.split())
+    assert done.ret == judged.load("latest").exit_code == code
+    assert "3 of 4 trials passed" in done.stdout.str()
