@@ -15,6 +15,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="drive Firefox, not Chromium; add -m firefox")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return never_skipped((yield))
@@ -66,12 +70,17 @@ def cli():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+def browser(request):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        if request.config.getoption("--firefox"):
+            # This channel speaks WebDriver BiDi to an ordinary Firefox.
+            firefox = program("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            chromium = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
 @pytest.fixture

@@ -11,7 +11,13 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "judg
 
 _PREFIX = shlex.quote(str(CACHE / "conda"))
 _CONDA = f"micromamba create -y -p {_PREFIX} -c conda-forge 'llama.cpp=*=cpu*' actionlint"
-_INSTALL = {"chromium": "sudo apt-get install chromium", "llama-server": _CONDA, "actionlint": _CONDA}
+_INSTALL = {
+    "chromium": "sudo apt-get install chromium",
+    "firefox-esr": "sudo apt-get install firefox-esr",
+    "pdftotext": "sudo apt-get install poppler-utils",
+    "llama-server": _CONDA,
+    "actionlint": _CONDA,
+}
 
 
 def program(name, *other_names):

@@ -1,6 +1,5 @@
 """One page from a template: its styles, scripts and data are inside, and it can fetch nothing."""
 
-import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,7 +13,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from judged.render.blocks import filled, first_of, spans
-from judged.text.language import is_persian
+from judged.text.language import COMMON_ENGLISH
 from judged.text.wording import count, cut
 
 _POLICY = (
@@ -23,12 +22,6 @@ _POLICY = (
 )
 
 _ELEMENT_BYTES = 50_000
-_QUOTED = re.compile(r'"([^"]*)"')
-
-
-def quotes_isolated(message: str) -> str:
-    """An English message whose quotations each keep their own direction, and leave its order alone."""
-    return message if message.isascii() else _QUOTED.sub('"\u2068\\1\u2069"', message)
 
 
 @cache
@@ -44,8 +37,6 @@ def _templates(package: str) -> Environment:
     templates.tests["a"] = lambda block, kind: type(block).__name__ == kind
     templates.filters["cut"] = cut
     templates.filters["thousands"] = "{:,}".format
-    templates.filters["quotes_isolated"] = quotes_isolated
-    templates.filters["direction"] = lambda text: "rtl" if is_persian(text) else "ltr"
     return templates
 
 
@@ -60,15 +51,16 @@ def render_page(
 ) -> str:
     """Fill one of the package's templates, which extends page.html.
 
-    The `.css` and `.js` assets follow base.css and dom.js, and the scripts share one scope, in which
-    `pageData()` gives `data`. Only a page that is `served` may make requests, and only to its own server.
+    The `.css` and `.js` assets follow base.css, dom.js and bidi.js, and the scripts share one scope,
+    in which `pageData()` gives `data`. Only a `served` page may make requests, and only to its own server.
     """
-    paths = [files("judged.render") / "assets" / name for name in ("base.css", "dom.js")]
+    paths = [files("judged.render") / "assets" / name for name in ("base.css", "dom.js", "bidi.js")]
     paths += [files(package) / "assets" / name for name in assets]
     style, script = (
         "\n".join(path.read_text(encoding="utf-8") for path in paths if path.name.endswith(end))
         for end in (".css", ".js")
     )
+    script = f"const COMMON_ENGLISH = new Set({to_json(sorted(COMMON_ENGLISH)).decode()});\n{script}"
     digest = b64encode(sha256(script.encode()).digest()).decode()
     page = {
         "policy": Markup(_POLICY.format(script=digest, connect="'self'" if served else "'none'")),

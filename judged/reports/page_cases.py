@@ -10,7 +10,6 @@ from pydantic_core import to_json
 
 from judged.records.scores import Score, Scored
 from judged.records.verdicts import CaseResult, Failure
-from judged.render.pages import quotes_isolated
 from judged.summary.case_scores import CaseScore
 from judged.text.wording import cut
 
@@ -75,13 +74,11 @@ def brief(score: CaseScore | None) -> float | str | None:
 def failed_gates(result: CaseResult) -> str:
     if result.verdict == "PASS":
         return ""
-    return "; ".join(
-        f"{each.gate}: {quotes_isolated(cut(each.message, 200))}" for each in result.failures[:5]
-    )
+    return "; ".join(f"{each.gate}: {cut(each.message, 200)}" for each in result.failures[:5])
 
 
 def _failure(failure: Failure) -> tuple[Any, ...]:
-    return failure.gate, quotes_isolated(failure.message), failure.expected, failure.actual, failure.turn
+    return failure.gate, failure.message, failure.expected, failure.actual, failure.turn
 
 
 def _repeats(score: CaseScore) -> list[list[Any]]:

@@ -19,6 +19,7 @@ _ENGLISH = frozenset(
 _ENGLISH_AND_OTHERS = frozenset(
     words("a an are as at be by do for has have he i in is of on or to was we will")
 )
+COMMON_ENGLISH = _ENGLISH | _ENGLISH_AND_OTHERS
 _OTHER_LATIN = frozenset(
     words(
         """le la les des du un une est sont et dans pour pas que qui sur avec ce cette il elle nous vous je

@@ -11,6 +11,8 @@ _DROPPED = (
 )
 _LETTERS = dict(zip("يىئېكڪةۀہھأإٱؤ٫٬‘’“”‐‑", "ییییککههههاااو.,''\"\"--", strict=True))
 _IRREGULAR = re.compile(f"[{_DROPPED}{''.join(_LETTERS)}]|[^\\D0-9]")
+FOLDING = {"dropped": _DROPPED, "letters": _LETTERS}
+"""For a page's search, which must match what the gates match."""
 
 
 def _regular(match: re.Match[str]) -> str:

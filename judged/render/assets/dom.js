@@ -12,13 +12,5 @@ function el(spec, attributes, ...children) {
   return element;
 }
 
-// dir="auto" goes by the first letter, and Persian often opens with an English name.
-function direction(text) {
-  const words = text.slice(0, 2000).match(/\p{L}+/gu) ?? [];
-  const rightToLeft = words.filter((word) => /^[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(word)).length;
-  return rightToLeft && 3 * rightToLeft >= words.length ? "rtl" : "ltr";
-}
-
-const userText = (spec, text) => el(spec, { dir: direction(text) }, text);
 const byId = (id) => document.getElementById(id);
 const pageData = () => JSON.parse(byId("data").textContent);

@@ -130,7 +130,7 @@ function attemptView(full, attempt) {
 function failureView([gate, message, expected, actual, turn]) {
   const fact = (name, value) =>
     value != null && el("div", null, el("dt", null, name), el("dd.text", null, el("bdi", null, typeof value === "string" ? value : JSON.stringify(value))));
-  const said = [el("code", null, gate), turn ? ` in turn ${turn}: ` : " ", el("bdi.text", { dir: "ltr" }, message)];
+  const said = [el("code", null, gate), turn ? ` in turn ${turn}: ` : " ", messageText("bdi.text", message)];
   if ((expected ?? actual) == null) return el("p.failure", null, said);
   return el("details.failure", null, el("summary", null, said), el("dl.facts", null, fact("expected", expected), fact("actual", actual)));
 }
@@ -146,7 +146,7 @@ function answerView(text, claims, contexts, light) {
   if (text == null) return el("div.stack.tight", null, heading("Answer"), el("p.muted", null, "The target gave no reply."));
   const finding = el("div.finding.stack.tight", { role: "status" }, el("p.muted.screen-only", null, "Select a claim to see its evidence."));
   const answer = markedAnswer(text, claims, (claim, element) => {
-    for (const each of answer.children) each.setAttribute("aria-pressed", each === element);
+    for (const each of answer.querySelectorAll(".claim")) each.setAttribute("aria-pressed", each === element);
     finding.replaceChildren(...findingView(claim, contexts));
     light(claim.evidence);
   });

@@ -112,7 +112,7 @@ function showCases(list) {
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
   byId("close").onclick = () => dialog.close();
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   dialog.onclose = () => {
     if (dialog.open) return;
     setAddress("");

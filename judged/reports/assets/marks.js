@@ -22,7 +22,7 @@ function markedParts(text, spans, mark) {
   return [...parts, between(done)];
 }
 
-const marked = (spec, text, spans, mark) => el(spec, { dir: direction(text) }, markedParts(text, spans, mark));
+const marked = (spec, text, spans, mark) => userText(spec, markedParts(text, spans, mark));
 
 function markedAnswer(text, claims, select) {
   if (!text.trim()) return el("p.muted", null, "The answer is empty.");

@@ -40,7 +40,7 @@ function item(row) {
     el("th", { scope: "row" }, link, el("div.marks", null, marks(row))),
     el("td.said", null,
       userText("p.line", row.question.slice(0, 300)),
-      row.failed ? el(`p.line.small.${data.tones[row.verdict]}`, null, row.failed) : userText("p.line.small.muted", row.answer.slice(0, 300)),
+      row.failed ? messageText(`p.line.small.${data.tones[row.verdict]}`, row.failed) : userText("p.line.small.muted", row.answer.slice(0, 300)),
     ),
     columns.map((name, at) => scoreCell(name, row.scores[at])),
     risky && el("td.number", { "data-label": "risk" }, row.risk?.toFixed(2)),
