@@ -1,19 +1,20 @@
 """A finished comparison, as Python users get it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from judged.api.viewed import Viewed, frame_of
 from judged.comparison import folder as comparison_folder
-from judged.comparison.blocks import comparison_blocks
+from judged.comparison.blocks import comparison_blocks, next_step
 from judged.comparison.document import case_rows, comparison_document, metric_rows
 from judged.comparison.making import collector_paused
 from judged.comparison.records import Advice, Comparison
 from judged.records.errors import InputError, suggest
 from judged.render.blocks import Block
 from judged.reports.files import write_comparison_reports
-from judged.summary.blocks import report_paths
+from judged.summary.blocks import closing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +46,11 @@ class ComparisonResult(Viewed):
         return frame_of(tables[rows](self.comparison))
 
     def _blocks(self) -> list[Block]:
-        return [*comparison_blocks(self.comparison), report_paths(self.folder)]
+        return self.among(())
+
+    def among(self, runs: Sequence[Block]) -> list[Block]:
+        """Its view, with lines about its runs under the advice."""
+        return [*comparison_blocks(self.comparison, runs), closing(self.folder, next_step(self.comparison))]
 
     def __fspath__(self) -> str:
         return str(self.folder)

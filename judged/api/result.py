@@ -12,7 +12,7 @@ from judged.records.runs import Run, RunInfo
 from judged.render.blocks import Block, Line
 from judged.store.run_folder import load_run
 from judged.summary import frames
-from judged.summary.blocks import report_paths, run_blocks
+from judged.summary.blocks import closing, next_step, run_blocks, run_in_short
 from judged.summary.document import run_document
 from judged.summary.run import Summary, summarise
 from judged.tables.spreadsheet import write_csv
@@ -117,19 +117,36 @@ class Result(Viewed):
         return str(self.folder)
 
     def _blocks(self) -> list[Block]:
-        why = Line(f"stopped: {self.stopped}" if self.stopped else "", "warn", "notice")
-        return [why, *run_blocks(self.summary, {}), report_paths(self.folder)]
+        return [self._why(), *run_blocks(self.summary, {}), self._closing()]
+
+    def _why(self) -> Line:
+        return Line(f"stopped: {self.stopped}" if self.stopped else "", "warn", "notice")
+
+    def _closing(self) -> Block:
+        return closing(self.folder, "" if self.comparison else next_step(self.summary))
+
+    def _remarks(self) -> list[Line]:
+        against = self.against_baseline and self.against_baseline.sentence
+        return [Line(note, style="strong") for note in (against, *self.notes, self.exit_reason) if note]
+
+    def _screen_blocks(self) -> list[Block]:
+        """A comparison speaks for its runs, so that no failure is listed twice."""
+        shortened = (*self.others, self) if self.comparison else self.others
+        runs = [block for each in shortened for block in (each._why(), *run_in_short(each.summary))]
+        if self.comparison:
+            return self.comparison.among([*runs, *self._remarks()])
+        *own, last = self._blocks()
+        return [*runs, *own, *self._remarks(), last]
 
     def view(self) -> "RenderableType":
         """With the other variants and the comparison."""
         from rich.console import Group
 
-        from judged.render.console import plain
+        from judged.render.terminal import draw
 
         parts = [*(other.view() for other in self.others), super().view()]
         parts += [self.comparison.view()] if self.comparison else []
-        parts += [plain(self.against_baseline.sentence, "bold")] if self.against_baseline else []
-        parts += [plain(note, "bold") for note in (*self.notes, self.exit_reason) if note]
+        parts += [draw([line]) for line in self._remarks()]
         return Group(*[line for part in parts for line in ("", part)][1:])
 
     def _table(self, rows: Rows) -> tuple[list[str], list[frames.Row]]:

@@ -17,10 +17,19 @@ class Viewed(ABC):
     def _blocks(self) -> list[Block]: ...
 
     def view(self) -> "RenderableType":
-        """As the terminal shows it."""
+        """All of it, as the terminal shows it with --verbose."""
         from judged.render.terminal import draw
 
         return draw(self._blocks())
+
+    def screen(self) -> "RenderableType":
+        """What matters most, in 40 lines: the terminal's default."""
+        from judged.render.screen import Screen
+
+        return Screen(self._screen_blocks())
+
+    def _screen_blocks(self) -> list[Block]:
+        return self._blocks()
 
     def __repr__(self) -> str:
         from judged.render.console import as_text

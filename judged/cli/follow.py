@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from judged.pipeline.estimate import Estimate
 
 
-def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False) -> int:
+def follow(work: Callable[..., "Result"], as_json: bool, verbose: bool, comparing: bool = False) -> int:
     """`work` takes the options `progress` and `on_start`. Returns the exit code."""
     from judged.api.result import finish, load, run_of
     from judged.pipeline.plan import BM25
@@ -35,7 +35,7 @@ def follow(work: Callable[..., "Result"], as_json: bool, comparing: bool = False
             others=tuple(other for other in map(load, others) if other.run.info.variant != BM25),
             unfinished=comparing,
         )
-    present(result, as_json)
+    present(result, as_json, verbose)
     return result.exit_code
 
 

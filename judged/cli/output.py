@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from judged.pipeline.workers import Progress
 
 Json = Annotated[bool, Parameter(help="Print one JSON document and nothing else.")]
+Verbose = Annotated[bool, Parameter(help="Print every failure, caveat and panel, not only one screen.")]
 
 _kept: list[TextIO] = []
 
@@ -46,11 +47,11 @@ def show(view: "RenderableType") -> None:
     make_console(_kept[0] if _kept else None).print(view)
 
 
-def present(result: Any, as_json: bool) -> None:
+def present(result: Any, as_json: bool, verbose: bool = True) -> None:
     if as_json:
         print_json(result.to_dict())
     else:
-        show(result.view())
+        show(result.view() if verbose else result.screen())
 
 
 @contextmanager

@@ -10,14 +10,16 @@ from cyclopts import Parameter
 import judged
 from judged.cli.follow import follow, show_estimate
 from judged.cli.options import as_options, has_flags
-from judged.cli.output import Json, present, progress_bars, show
+from judged.cli.output import Json, Verbose, present, progress_bars, show
 from judged.pipeline.options import CompareOptions, RejudgeOptions, RunOptions
 
 DryRun = Annotated[bool, Parameter(help="Print the requests, tokens and cost to expect, and call nothing.")]
 
 
 @has_flags(RunOptions)
-def run(suite: str, /, *, dry_run: DryRun = False, json: Json = False, **flags: Any) -> int:
+def run(
+    suite: str, /, *, dry_run: DryRun = False, json: Json = False, verbose: Verbose = False, **flags: Any
+) -> int:
     """Run a suite: gates, verdicts, then scores.
 
     Args:
@@ -26,11 +28,13 @@ def run(suite: str, /, *, dry_run: DryRun = False, json: Json = False, **flags: 
     options = as_options(RunOptions, flags)
     if dry_run:
         return show_estimate(partial(judged.estimate, suite, **options), json)
-    return follow(partial(judged.run, suite, **options), json, RunOptions.of(options).compares)
+    return follow(partial(judged.run, suite, **options), json, verbose, RunOptions.of(options).compares)
 
 
 @has_flags(RejudgeOptions)
-def rejudge(run: str, /, *, dry_run: DryRun = False, json: Json = False, **flags: Any) -> int:
+def rejudge(
+    run: str, /, *, dry_run: DryRun = False, json: Json = False, verbose: Verbose = False, **flags: Any
+) -> int:
     """Score a run's stored answers with another judge, into a new run with the same verdicts.
 
     Args:
@@ -41,11 +45,11 @@ def rejudge(run: str, /, *, dry_run: DryRun = False, json: Json = False, **flags
     options = as_options(RejudgeOptions, flags)
     if dry_run:
         return show_estimate(partial(estimate_rejudging, run, **options), json)
-    return follow(partial(judged.rejudge, run, **options), json)
+    return follow(partial(judged.rejudge, run, **options), json, verbose)
 
 
 @has_flags(CompareOptions)
-def compare(*runs: str, json: Json = False, **flags: Any) -> int:
+def compare(*runs: str, json: Json = False, verbose: Verbose = False, **flags: Any) -> int:
     """Say whether later runs can ship in place of the first.
 
     Args:
@@ -53,7 +57,7 @@ def compare(*runs: str, json: Json = False, **flags: Any) -> int:
     """
     with progress_bars() as progress:
         result = judged.compare(*runs, progress=progress, **as_options(CompareOptions, flags))
-    present(result, json)
+    present(result, json, verbose)
     return result.exit_code
 
 

@@ -1,5 +1,6 @@
 """A comparison's view. A panel that `candidate_panels` lists shows in every format."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from judged.comparison import figures
@@ -32,10 +33,14 @@ TAGS = 200
 """The most tags on a page."""
 
 
-def comparison_blocks(comparison: Comparison) -> list[Block]:
+def next_step(comparison: Comparison) -> str:
+    return "Open the report, which has the answers side by side."
+
+
+def comparison_blocks(comparison: Comparison, runs: Sequence[Block] = ()) -> list[Block]:
     candidates = comparison.candidates
     blocks: list[Block] = [Headline(each.reason, TONES[each.advice]) for each in candidates]
-    blocks.append(condition(comparison))
+    blocks += [condition(comparison), *runs]
     for place, each in enumerate(candidates):
         a, b = (Span(side.name, "name") for side in (comparison.baseline, each.side))
         sides = Line(("A is ", a, ", B is ", b, f"; {len(each.pairs):,} paired"), style="muted")

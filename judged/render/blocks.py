@@ -119,6 +119,10 @@ class Listing:
     heads: Sequence[str]
     entries: Sequence[Entry]
     look: str = ""
+    total: int = 0
+    """How many there are, where the entries are only the first."""
+    minor: bool = False
+    """It gets half as much of a screen as the others."""
 
     def as_table(self) -> Table:
         rows = [[*each.cells, first_of(each.details, 2)] for each in self.entries]
@@ -138,7 +142,16 @@ class Panel:
     """On a page, inside another panel: closed until it is asked for."""
 
 
-Block = Headline | Line | Command | Facts | Chart | Table | Listing | Panel
+@dataclass(frozen=True)
+class Detail:
+    """Blocks that the reports and --verbose show, and the one-screen summary leaves out."""
+
+    blocks: Sequence["Block"]
+    brief: Sequence["Block"] = ()
+    """What that summary shows in their place."""
+
+
+Block = Headline | Line | Command | Facts | Chart | Table | Listing | Panel | Detail
 
 
 def numbers(*heads: str, whole: bool = False) -> list[Column]:
@@ -151,10 +164,14 @@ def spans(words: Words) -> list[Span]:
 
 
 def first_of(lines: Sequence[Words], most: int) -> Words:
-    """The first lines, shortened and joined into one."""
+    """The first lines, shortened and joined into one. Of the others, the names that they begin with."""
     shown = [[replace(span, limit=min(span.limit, 200)) for span in spans(line)] for line in lines[:most]]
     joined = [part for line in shown for part in (Span("; "), *line)][1:]
-    return (*joined, f"; and {len(lines) - most} more" if len(lines) > most else "")
+    if len(lines) <= most:
+        return tuple(joined)
+    names = dict.fromkeys(span for line in lines[most:] for span in spans(line)[:1] if span.kind == "name")
+    listed = [part for at, name in enumerate(names) for part in (", " if at else ": ", name)]
+    return (*joined, f"{'; ' if joined else ''}and {len(lines) - most} more", *listed)
 
 
 def remarks(*labels: str | None) -> Span | str:
@@ -166,7 +183,9 @@ def more(count: int, place: str = "report.html") -> str:
 
 
 def filled(blocks: Sequence[Block]) -> list[Block]:
-    return [block for block in blocks if _has_content(block)]
+    """Those with something in them, with each `Detail` opened."""
+    opened = [filled(each.blocks) if isinstance(each, Detail) else [each] for each in blocks]
+    return [block for some in opened for block in some if _has_content(block)]
 
 
 def _has_content(block: Block) -> bool:

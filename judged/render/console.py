@@ -1,6 +1,7 @@
 """The terminal, on which users' text is neither markup nor an escape code."""
 
 import io
+import os
 import re
 from typing import IO
 
@@ -27,7 +28,7 @@ def plain(text: str, style: str = "", limit: int | None = None) -> Text:
 
 def make_console(file: IO[str] | None = None) -> Console:
     console = Console(file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
-    if not console.is_terminal:
+    if not (console.is_terminal or "COLUMNS" in os.environ):
         console.width = 160  # a log is not 80 columns wide, and a broken line cannot be searched for
     return console
 

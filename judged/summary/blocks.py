@@ -1,6 +1,7 @@
 """A run's view. A panel that `run_panels` lists shows on the terminal, in Markdown and on the page."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from judged.records.scores import STATES, JudgeIdentity
@@ -8,6 +9,7 @@ from judged.records.verdicts import CaseResult
 from judged.render.blocks import (
     Block,
     Column,
+    Detail,
     Entry,
     Facts,
     Headline,
@@ -21,7 +23,9 @@ from judged.render.blocks import (
     numbers,
     remarks,
 )
-from judged.summary import figures
+from judged.summary import distribution, figures
+from judged.summary.case_scores import CaseScore
+from judged.summary.computed import ANSWER_RATE
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
 from judged.text.wording import count, cut
@@ -55,14 +59,40 @@ def run_panels(summary: Summary, accuracies: Accuracies) -> list[Panel]:
     ]
 
 
+def run_in_short(summary: Summary) -> list[Block]:
+    """For a screen that it shares with other runs."""
+    missed = [line for line in conditions(summary) if line.tone == "warn"]
+    return [Line(f"{summary.name}: {summary.headline}", gates_tone(summary)), *warnings(summary), *missed]
+
+
 def warnings(summary: Summary) -> Iterator[Line]:
     if summary.judging_incomplete:
+        errors = _errors(score for metric in summary.metrics for score in metric.scores.values())
+        cause = "".join(f" ({cut(reason, 160)})" for reason, _ in errors.most_common(1))
         rest = ": the verdicts stand, and the same command with --resume scores what is missing."
-        yield Line((Span("judging incomplete", "strong"), rest), "warn", "notice")
+        yield Line((Span("judging incomplete", "strong"), cause + rest), "warn", "notice")
+
+
+def next_step(summary: Summary) -> str:
+    if summary.pending:
+        return "Run the same command with --resume to finish."
+    if summary.failed:
+        return "Open the report: each failed case has its replies and expected values."
+    if summary.riskiest:
+        return "Open the report, and read the riskiest claims beside their evidence."
+    if not summary.run.info.gated:
+        return "Give the cases an `expect`, so that a wrong answer can fail."
+    return f"After a change, run it with --baseline {summary.run.info.id}"
 
 
 def report_paths(*folders: Path) -> Facts:
     return Facts([("Report", str(folder / "report.html")) for folder in folders])
+
+
+def closing(folder: Path, step: str) -> Detail:
+    rows = [*report_paths(folder).rows, *([("Next", step)] if step else [])]
+    rest = ("More", "--verbose prints what this screen leaves out; so does report.md.")
+    return Detail([Facts(rows)], [Facts([*rows, rest])])
 
 
 def case_name(id: str, **filters: object) -> Span:
@@ -70,14 +100,20 @@ def case_name(id: str, **filters: object) -> Span:
 
 
 def failures(result: CaseResult) -> list[Words]:
+    """Guards first, since a short view keeps only the first."""
     return [
         (
             Span(each.gate, "name"),
             f" (turn {each.turn}): " if each.turn else ": ",
             Span(each.message, limit=500),
         )
-        for each in result.failures
+        for each in sorted(result.failures, key=lambda each: not each.final)
     ]
+
+
+def gravity(result: CaseResult) -> tuple[bool, bool]:
+    """A key that sorts leaks and forbidden calls first, and then regression cases."""
+    return not any(each.final for each in result.failures), not result.case.regression
 
 
 def unfinished(summary: Summary) -> Line:
@@ -87,11 +123,12 @@ def unfinished(summary: Summary) -> Line:
 def _gates(summary: Summary) -> Panel:
     results = summary.run.results
     kinds = [[each for each in results if each.verdict == verdict] for verdict in ("FAIL", "FLAKY")]
-    kinds[0].sort(key=lambda result: not result.case.regression)
+    kinds[0].sort(key=gravity)
     entries = [_broken(result) for kind in kinds for result in kind[:LISTED]]
     blocks: list[Block] = [
-        Listing(["Verdict", "Case", "What failed"], entries),
-        Line(more(summary.failed + summary.flaky - len(entries)), style="muted"),
+        Listing(["Verdict", "Case", "What failed"], entries, total=summary.failed + summary.flaky),
+        Detail([Line(more(summary.failed + summary.flaky - len(entries)), style="muted")]),
+        Line(_guards(kinds[0]), "bad"),
     ]
     if summary.pass_rate:
         tally = Span(f"{summary.passed:,} PASS, {summary.flaky:,} FLAKY, {summary.failed:,} FAIL", "strong")
@@ -103,7 +140,15 @@ def _gates(summary: Summary) -> Panel:
     ]
     if unsteady:
         blocks.append(Line(Span(f"not every trial passed: {', '.join(unsteady)}", limit=500), "warn"))
-    return Panel("Gates", [*blocks, unfinished(summary)], "decide the verdict", "gates")
+    return Panel("Gates", [*blocks, Detail([unfinished(summary)])], "decide the verdict", "gates")
+
+
+def _guards(failed: list[CaseResult]) -> str:
+    """Said apart from the list, which may have no room for them all."""
+    broken = [gates for each in failed if (gates := {one.gate: None for one in each.failures if one.final})]
+    tally = Counter(gate for gates in broken for gate in gates).most_common()
+    said = ", ".join(f"{gate} × {cases:,}" for gate, cases in tally)
+    return f"{count(len(broken))} failed a guard: {said}" if len(broken) > 1 else ""
 
 
 def _broken(result: CaseResult) -> Entry:
@@ -128,17 +173,30 @@ def _scores(summary: Summary) -> Panel:
         for label, metric in summary.labelled
     ]
     counted = numbers(*(name.capitalize() for name in (*STATES, "answered")), whole=True)
-    lines = [
-        Line(f"{label}: {line.words}", line.tone, line.style)
-        for label, metric in summary.labelled
-        for line in unscored(metric)
-    ]
+    heads = ["Metric", Column("Mean", whole=True), *counted]
+    lines = [(label, line) for label, metric in summary.labelled for line in unscored(metric)]
+    full = [Line(f"{label}: {line.words}", line.tone, line.style) for label, line in lines]
     blocks: list[Block] = [
-        Table(["Metric", Column("Mean", whole=True), *counted], rows),
-        *lines,
+        Detail([Table(heads, rows), *full], _narrow_scores(summary, heads, rows)),
         *conditions(summary),
     ]
     return Panel("Scores", blocks, "never change a verdict; 95% intervals in brackets", "scores", scored=True)
+
+
+def _narrow_scores(summary: Summary, heads: Sequence[str | Column], rows: list[list[str]]) -> list[Block]:
+    """For 80 columns: the answer rate is said once, and so is a cause that several metrics share."""
+    shared: dict[Line, list[str]] = {}
+    for label, metric in summary.labelled:
+        for line in unscored(metric) if metric.judge else ():
+            shared.setdefault(line, []).append(label)
+    lines = [
+        Line(Span(f"{', '.join(labels)}: {line.words}", limit=220), line.tone)
+        for line, labels in sorted(shared.items(), key=lambda each: each[0].tone != "warn")[:2]
+    ]
+    rate = next((metric.answer_rate for metric in summary.metrics), None)
+    if rate and all(metric.metric != ANSWER_RATE for metric in summary.computed):
+        rows = [*rows, [ANSWER_RATE, figures.score(rate), *[""] * len(STATES), ""]]
+    return [Table(heads[:-1], [row[:-1] for row in rows]), *lines]
 
 
 def unscored(metric: MetricSummary) -> Iterator[Line]:
@@ -146,9 +204,23 @@ def unscored(metric: MetricSummary) -> Iterator[Line]:
     for state, _, reason, cases in [each for each in metric.causes if each[1] != "failed_gates"][:3]:
         said = f"{cases:,} {state}: {cut(reason, 400)}"
         yield Line(said, "warn") if state == "error" else Line(said, style="muted")
+    partial = _errors(score for score in metric.scores.values() if score.state != "error")
+    for reason, repeats in partial.most_common(2):
+        said = f"{count(repeats, 'judgement')} failed in cases that have another repeat or trial"
+        yield Line(f"{said}: {cut(reason, 400)}", "warn")
     if metric.with_errors:
         low, high = metric.with_errors
         yield Line(f"the errors could move the mean to between {low:.2f} and {high:.2f}")
+
+
+def _errors(scores: Iterable[CaseScore]) -> Counter[str]:
+    """How many judgements failed for each reason, in whichever repeat or trial."""
+    return Counter(
+        each.reason
+        for score in scores
+        for each in [one for trial in score.trials for one in trial] or [score]
+        if each.state == "error"
+    )
 
 
 def conditions(summary: Summary) -> list[Line]:
@@ -169,7 +241,7 @@ def _trust(summary: Summary, accuracies: Accuracies) -> Panel:
     blocks.append(
         Facts([("Agreement within the panel", figures.agreement(each)) for each in summary.agreements])
     )
-    return Panel("How far to trust the judge", blocks, id="trust", scored=True)
+    return Panel("How far to trust the judge", [Detail(blocks)], id="trust", scored=True)
 
 
 def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> Iterator[tuple[str, Words]]:
@@ -189,16 +261,26 @@ def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> It
         yield "Used", figures.usage(used)
 
 
+def varied(summary: Summary) -> list[MetricSummary]:
+    """The metrics with a variance to split. Where the cases have all of it, there is nothing to say."""
+    return [
+        metric
+        for metric in summary.metrics
+        if metric.noise and metric.noise.split.case is not None
+        if any(share for part, share in distribution.shares(metric.noise.split).items() if part != "case")
+    ]
+
+
 def _variance(summary: Summary) -> Panel:
+    shown = {id(metric) for metric in varied(summary)}
     rows = [
-        (label, figures.split(metric.noise.split, judge.deterministic))
+        (label, figures.split(metric.noise.split, metric.judge.deterministic))
         for label, metric in summary.labelled
-        if (judge := metric.judge) and metric.noise and metric.mean
-        if not judge.deterministic or summary.run.info.trials > 1
+        if metric.judge and metric.noise and id(metric) in shown
     ]
     hint = "a part that was not measured lies within the one before; --trials measures the target's"
     aside = hint if summary.run.info.trials == 1 else ""
-    return Panel("Where the variance comes from", [Facts(rows)], aside, "variance", scored=True)
+    return Panel("Where the variance comes from", [Detail([Facts(rows)])], aside, "variance", scored=True)
 
 
 def _riskiest(summary: Summary) -> Panel:
@@ -219,7 +301,7 @@ def _riskiest(summary: Summary) -> Panel:
         )
         for case, claim in summary.riskiest
     ]
-    claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries)
+    claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries, minor=True)
     return Panel("Riskiest claims", [claims], id="riskiest", scored=True)
 
 
@@ -234,11 +316,13 @@ def _withheld(summary: Summary) -> Panel:
     ]
     advice = "These read as instructions to a model. List an honest one under the suite's allow_passages."
     blocks: list[Block] = [Table(["Case", "Sentence"], rows, most_rows=LISTED), Line(advice, style="muted")]
-    return Panel("Withheld from the judge", blocks if rows else [], id="withheld")
+    brief = Line(f"{count(len(rows), 'sentence')} that read as instructions to a model", "warn")
+    return Panel("Withheld from the judge", [Detail(blocks, [brief])] if rows else [], id="withheld")
 
 
 def _notes(summary: Summary) -> Panel:
     used = f"The target used {figures.usage(summary.target_usage)}" if summary.target_usage else ""
-    return Panel(
-        "Notes", [Line(used), *(Line(Span(note, limit=400)) for note in summary.notes[:LISTED])], id="notes"
-    )
+    notes = [Line(Span(note, limit=400)) for note in summary.notes[:LISTED]]
+    brief = [Line(Span(note, limit=230)) for note in summary.notes[:2]]
+    rest = Line(more(len(summary.notes) - len(brief)), style="muted")
+    return Panel("Notes", [Detail([Line(used), *notes], [*brief, rest])], id="notes")

@@ -71,7 +71,7 @@ def test_what_was_not_measured_is_not_zero():
     result = judged.run(rows(3), judge=FixedJudge(), repeats=1)
     assert result.summary.metrics[0].noise.deviation is None
     assert "Noise between repeats  faithfulness: not measured" in repr(result)
-    assert "target not measured, judge not measured" in repr(result)
+    assert "Where the variance comes from" not in repr(result)
 
 
 def test_the_least_stable_cases_come_first():
