@@ -78,8 +78,8 @@ def _change(a: CaseResult, b: CaseResult) -> Change | None:
 def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
     changed = {kind: tuple(pair for pair in pairs if pair.change == kind) for kind in get_args(Change)}
     regressed = changed["broke"] or changed["broke_guard"]
-    a = np.array([pair.a.verdict == "PASS" for pair in pairs], dtype=float)
-    b = np.array([pair.b.verdict == "PASS" for pair in pairs], dtype=float)
+    a = np.array([pair.a.attempts[0].passed for pair in pairs], dtype=float)
+    b = np.array([pair.b.attempts[0].passed for pair in pairs], dtype=float)
     sample = Differences.of(b - a, [pair.cluster for pair in pairs])
     low, high = sample.bounds()
     return GateComparison(

@@ -10,6 +10,7 @@ from judged.comparison.records import CasePair, PassRates, Side
 from judged.gates.check import check
 from judged.gates.registry import GATES, Conversation
 from judged.pipeline.options import CompareOptions
+from judged.pipeline.plan import BM25
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import sign_test
 from judged.summary.computed import RATES
@@ -39,6 +40,8 @@ def doubts(
         a.info.contract and b.info.contract not in (None, a.info.contract)
     ):
         yield f"{b.name} was not held to the gates or the contract of {a.name}"
+    if a.info.pass_share != b.info.pass_share and a.info.variant != BM25:
+        yield f"{b.name} and {a.name} got their verdicts under another --pass-share, so run both alike"
     yield from _failing_on_both_sides(a, b, pairs)
     if first.delta < 0 and first.mcnemar_p < 0.05:
         yield f"{b.name} passes less often at the first attempt ({first.b:.1%} against {first.a:.1%})"

@@ -53,11 +53,11 @@ async def _recheck(
 
 
 async def _passes_again(plan: Plan, ids: set[str], progress: Progress) -> dict[str, bool]:
-    suite, target = plan.suite, plan.target
+    suite, target, share = plan.suite, plan.target, plan.info.pass_share
     passes: dict[str, bool] = {}
 
     async def try_again(case: SuiteCase) -> None:
-        passes[case.id] = (await decide(suite, target, case)).passed
+        passes[case.id] = (await decide(suite, target, case, plan.info.trials if share else 1, share)).passed
         progress("broken cases", len(passes), len(ids))
 
     cases = [case for case in suite.cases if case.id in ids]

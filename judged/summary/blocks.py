@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judged.records.scores import STATES, JudgeIdentity
@@ -28,6 +29,7 @@ from judged.summary.case_scores import CaseScore
 from judged.summary.computed import ANSWER_RATE
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
+from judged.summary.trials_view import trials_panel
 from judged.text.wording import count, cut
 
 LISTED = 20
@@ -50,6 +52,7 @@ def run_blocks(summary: Summary, accuracies: Accuracies) -> list[Block]:
 def run_panels(summary: Summary, accuracies: Accuracies) -> list[Panel]:
     return [
         _gates(summary),
+        _trials(summary),
         _scores(summary),
         _trust(summary, accuracies),
         _variance(summary),
@@ -136,7 +139,8 @@ def _gates(summary: Summary) -> Panel:
     unsteady = [
         f"{result.case.id} {sum(trial.passed for trial in trials)}/{len(trials)}"
         for result in (results if summary.run.info.trials > 1 else ())
-        if result.passed and not all(trial.passed for trial in result.trials) and (trials := result.trials)
+        if result.verdict == "PASS" and not all(trial.passed for trial in result.trials)
+        if (trials := result.trials)
     ]
     if unsteady:
         blocks.append(Line(Span(f"not every trial passed: {', '.join(unsteady)}", limit=500), "warn"))
@@ -155,11 +159,20 @@ def _broken(result: CaseResult) -> Entry:
     trials = result.trials
     labels = remarks(
         "regression" if result.case.regression else "",
-        "passed only on the retry" if result.verdict == "FLAKY" else "",
+        "passed only on the retry" if result.verdict == "FLAKY" and result.retried else "",
         f"{sum(trial.passed for trial in trials)} of {len(trials)} trials passed" if len(trials) > 1 else "",
     )
     verdict = Span(result.verdict, "badge", TONES[result.verdict])
     return Entry([verdict, (case_name(result.case.id), labels)], failures(result))
+
+
+def _trials(summary: Summary) -> Panel:
+    panel = trials_panel(summary)
+    brief = [
+        Line(f"pass@{most.k} {figures.rate(most.pass_at_k)}, pass^{most.k} {figures.rate(most.pass_hat_k)}")
+        for most in summary.reliability[-1:]
+    ]
+    return replace(panel, blocks=[Detail(panel.blocks, brief)])
 
 
 def _scores(summary: Summary) -> Panel:
