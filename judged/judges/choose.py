@@ -19,6 +19,7 @@ KINDS = {
     "local": "judged.judges.choose:local_judge",
     "none": None,
     "openai:MODEL": "judged.judges.llm.judge:LlmJudge",
+    "cascade:MODEL": "judged.judges.cascade.judge:CascadeJudge",
     "deepeval:MODEL": "judged.judges.peers.deepeval:DeepevalJudge",
     "ragas:MODEL": "judged.judges.peers.ragas:RagasJudge",
     FROM_FILE: "judged.judges.own:from_file",
@@ -63,11 +64,11 @@ def local_judge(settings: JudgeSettings, setup: JudgeSetup) -> Judge:
     if setup.ray and not setup.offline:
         from judged.judges.ray import RayJudge
 
-        return RayJudge(partial(_local, metrics, None), setup.ray)
-    return _local(metrics, setup.cache)
+        return RayJudge(partial(_local, metrics, None, setup.seed), setup.ray)
+    return _local(metrics, setup.cache, setup.seed)
 
 
-def _local(metrics: list[str], cache: Cache | None, threads: int | None = None) -> Judge:
-    from judged.judges.local.judge import LocalJudge
+def _local(metrics: list[str], cache: Cache | None, seed: int, threads: int | None = None) -> Judge:
+    from judged.judges.cascade.forecast import ForecastingJudge
 
-    return LocalJudge(metrics, cache or Cache(False), threads)
+    return ForecastingJudge(metrics, cache or Cache(False), seed, threads)

@@ -52,7 +52,7 @@ class Judge:
     address: str | None = None
     """Where it sends the answers, without any password or query."""
     asker: "Asker | None" = None
-    """If all that it does is ask `questions` of a chat model, which can then work in a batch or on pairs."""
+    """If all that it sends is `questions` to a chat model, which can then work in a batch or on pairs."""
     most_estimates = 0
     """How many of a run's samples go to `estimate`. The others are taken to be like them."""
 
@@ -67,12 +67,16 @@ class Judge:
         """
         return [Judgement({m: await self._scored(sample, m) for m in sample.metrics}) for sample in samples]
 
-    def questions(self, sample: Sample) -> "Sequence[Question[Any]]":
+    async def questions(self, sample: Sample, repeat: int) -> "Sequence[Question[Any]]":
         return ()
 
     async def estimate(self, sample: Sample, repeat: int) -> Usage:
         """About what judging the sample would use."""
         return Usage()
+
+    def stand_in(self) -> "tuple[Judge, float]":
+        """For answers that are only imagined: whom to ask for an estimate, and what share of it to count."""
+        return self, 1
 
     async def close(self) -> None:
         return None
@@ -104,3 +108,4 @@ class JudgeSetup:
     offline: bool
     """The judge is for an estimate or a batch: it will call nobody, and needs no key."""
     ray: str | None
+    seed: int = 0

@@ -40,6 +40,11 @@ class Question(Generic[T]):
     reply_tokens: int = USUAL_REPLY_TOKENS
     """About how long a reply is."""
 
+    @property
+    def prompt_tokens(self) -> int:
+        schema = json.dumps(self.schema, separators=(",", ":"))
+        return estimate_tokens(f"{self.instructions}{self.data}{schema}")
+
 
 def strict_object(**properties: Any) -> dict[str, Any]:
     """The schema of an object with exactly these properties."""
@@ -99,8 +104,7 @@ class Asker:
 
     def usage(self, question: Question[T], reply_tokens: int) -> Usage:
         """About what asking would use."""
-        sent = f"{question.instructions}{question.data}{json.dumps(question.schema, separators=(',', ':'))}"
-        return self.client.usage(Tokens(estimate_tokens(sent), reply_tokens))
+        return self.client.usage(Tokens(question.prompt_tokens, reply_tokens))
 
     def remember_too_long(self, question: Question[T], repeat: object) -> None:
         """For a question whose parts have been answered: a rerun then goes straight to them."""

@@ -1,6 +1,6 @@
 """--batch-out and --batch-in: a run's judging as a file of requests, and as a file of their results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,16 @@ from judged.llm.batch import BatchAsker, custom_id, read_results, write_requests
 from judged.llm.budget import Budget
 from judged.llm.client import Client
 from judged.pipeline.command_line import command_line
-from judged.pipeline.jobs import plan_jobs
+from judged.pipeline.jobs import Job, plan_jobs
 from judged.pipeline.options import RejudgeOptions, RunOptions
 from judged.pipeline.panel import Panel
 from judged.pipeline.plan import Plan, carry_out
+from judged.pipeline.scoring import run_judge
+from judged.pipeline.workers import Progress, work_through
 from judged.records.errors import InputError
 from judged.records.runs import Run
 from judged.store.cache import Cache
+from judged.store.run_writer import open_run
 
 
 async def run_for_batch(
@@ -27,7 +30,17 @@ async def run_for_batch(
     judge, asker = _batch_judge(panel.judges)
     _check_path(path)
     run, stopped = await carry_out(plan, panel, options)
-    files = write_requests(asker, _questions(judge, run), path)
+    questions = await _questions(judge, run, options.progress)
+    files = write_requests(asker, questions, path)
+    if not questions and len(panel.judges) == 1:
+        # No results will come back, as when a cascade is sure of every answer.
+        with open_run(run.folder, run.info, new=False) as writer:
+            await run_judge(judge, writer, options.progress)
+            return (
+                writer.run,
+                stopped,
+                (f"there was nothing to ask, so {path} is empty and the run is judged",),
+            )
     notes = [f"{count} requests written to {file}" for file, count in files.items()]
     then = command_line("rejudge", run.folder, options=RejudgeOptions(batch_in=["RESULTS"]))
     return run, stopped, (*notes, f"when the results are back: {then}")
@@ -36,7 +49,9 @@ async def run_for_batch(
 def _batch_judge(judges: Sequence[Judge]) -> tuple[Judge, Asker]:
     found = [(judge, judge.asker) for judge in judges if judge.asker]
     if len(found) != 1:
-        raise InputError("a batch is for exactly one judge of the kind openai:MODEL: name it with --judge")
+        raise InputError(
+            "a batch is for exactly one judge of the kind openai:MODEL or cascade:MODEL: name it with --judge"
+        )
     return found[0]
 
 
@@ -48,7 +63,7 @@ def _check_path(path: Path) -> None:
             raise InputError(f"{path} exists and is not a batch of requests: give --batch-out another name")
 
 
-def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path]) -> None:
+async def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path], progress: Progress) -> None:
     """From now on the judge answers from these results, and has the settings that it had in `run`."""
     judge, live = _batch_judge(judges)
     results = read_results(paths)
@@ -59,14 +74,22 @@ def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path]) -> None
     cache = live.cache if same_body else Cache(enabled=False)
     judge.asker = BatchAsker(client, cache, results)
     judge.identity = replace(judge.identity, details=written.details)
-    if not any(custom_id(judge.asker, *asked) in results for asked in _questions(judge, run)):
+    if not any(custom_id(judge.asker, *asked) in results for asked in await _questions(judge, run, progress)):
         raise InputError(
             f"no result in {', '.join(map(str, paths))} belongs to run {run.info.id}: "
             "name the run, the --judge and the metrics that the batch was written with"
         )
 
 
-def _questions(judge: Judge, run: Run) -> Iterator[tuple[Question[Any], int]]:
-    for job in plan_jobs(replace(run, scores=()), judge.identity):
-        for question in judge.questions(job.shown):
-            yield question, job.draw
+async def _questions(judge: Judge, run: Run, progress: Progress) -> list[tuple[Question[Any], int]]:
+    """In the order of the cases. A cascade has to read each answer first, so several are asked at a time."""
+    jobs = plan_jobs(replace(run, scores=()), judge.identity)
+    found: dict[int, Sequence[Question[Any]]] = {}
+
+    async def collect(job: Job) -> None:
+        found[id(job)] = await judge.questions(job.shown, job.draw)
+        progress("requests", len(found), len(jobs))
+
+    if halt := await work_through(jobs, collect, judge.concurrency):
+        raise halt
+    return [(question, job.draw) for job in jobs for question in found[id(job)]]

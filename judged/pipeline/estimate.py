@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from judged.judges.protocol import Judge
-from judged.pipeline.jobs import plan_jobs
+from judged.pipeline.jobs import Job, plan_jobs
 from judged.pipeline.options import RunOptions
 from judged.pipeline.plan import plan_runs
 from judged.pipeline.verdicts import decide
+from judged.pipeline.workers import work_through
 from judged.records.cases import SuiteCase
 from judged.records.replies import Reply, Turn
 from judged.records.runs import Run
@@ -70,18 +71,34 @@ async def _estimate(suite: Suite, target: Target, judges: Sequence[Judge], run: 
         else:
             notes.append("what the target itself spends is not counted")
     run = replace(run, results=(*run.results, *results))
-    return Estimate(usage | await estimate_judging(judges, run), tuple(notes))
+    judging = await estimate_judging(judges, run, imagined=target.live and bool(cases))
+    return Estimate(usage | judging.usage, (*notes, *judging.notes))
 
 
-async def estimate_judging(judges: Sequence[Judge], run: Run) -> dict[str, Usage]:
+async def estimate_judging(judges: Sequence[Judge], run: Run, imagined: bool = False) -> Estimate:
     usage = {judge.identity.name: Usage() for judge in judges}
-    for judge in judges:
-        if judge.most_estimates:
-            jobs = plan_jobs(run, judge.identity)
-            some = jobs[:: 1 + len(jobs) // judge.most_estimates]
-            used = sum([await judge.estimate(job.shown, job.draw) for job in some], Usage())
-            usage[judge.identity.name] = _scaled(used, len(jobs) / max(1, len(some)))
-    return usage
+    notes = []
+    for judge in (judge for judge in judges if judge.most_estimates):
+        name, jobs = judge.identity.name, plan_jobs(run, judge.identity)
+        asked, share = judge.stand_in() if imagined else (judge, 1)
+        some = jobs[:: 1 + len(jobs) // asked.most_estimates]
+        usage[name] = _scaled(await _used(asked, some), share * len(jobs) / max(1, len(some)))
+        if share < 1:
+            notes.append(f"{name} is taken to ask about {share:.0%} of the answers")
+        elif len(some) < len(jobs):
+            notes.append(f"{name} is estimated from {len(some):,} of its {len(jobs):,} judgements")
+    return Estimate(usage, tuple(notes))
+
+
+async def _used(judge: Judge, jobs: Sequence[Job]) -> Usage:
+    used = []
+
+    async def add(job: Job) -> None:
+        used.append(await judge.estimate(job.shown, job.draw))
+
+    if halt := await work_through(jobs, add, judge.concurrency):
+        raise halt
+    return sum(used, Usage())
 
 
 def _scaled(usage: Usage, times: float) -> Usage:

@@ -86,8 +86,8 @@ class Options(Strict):
 class JudgeOptions(Options):
     heading = "Judging"
     judge: Annotated[list[Any], _SEVERAL] = []
-    """local (the default), none, openai:MODEL, deepeval:MODEL, ragas:MODEL or file.py:name; in Python also
-    a block as in a suite, or a Judge. Several make a panel."""
+    """local (the default), none, openai:MODEL, cascade:MODEL, deepeval:MODEL, ragas:MODEL or file.py:name;
+    in Python also a block as in a suite, or a Judge. Several make a panel."""
     base_url: str | None = None
     """The judge's OpenAI-compatible endpoint."""
     api_key_env: str | None = None

@@ -13,7 +13,7 @@ from judged.judges.metrics import DEFAULT_METRICS, is_defined, load_metrics, unk
 from judged.judges.own import OwnJudge
 from judged.judges.protocol import Judge, JudgeSetup
 from judged.llm.budget import Budget
-from judged.pipeline.options import JudgeOptions, ScoreOptions
+from judged.pipeline.options import JudgeOptions, ScoreOptions, ScoringOptions
 from judged.records.errors import InputError
 from judged.store.cache import Cache
 
@@ -52,7 +52,9 @@ async def open_panel(
     metrics = tuple(chosen or inherited) or DEFAULT_METRICS
     defined = load_metrics([name for name in metrics if is_defined(name)], Path())
     asked = [*defined, *(name for name in metrics if not is_defined(name))] if chosen else []
-    setup = JudgeSetup(defined, asked, Cache(options.cache), Budget(options.max_cost), offline, options.ray)
+    cache, budget = Cache(options.cache), Budget(options.max_cost)
+    seed = options.seed if isinstance(options, ScoringOptions) else 0
+    setup = JudgeSetup(defined, asked, cache, budget, offline, options.ray, seed)
     async with AsyncExitStack() as stack:
         stack.callback(setup.cache.close)
         judges: list[Judge] = []

@@ -22,7 +22,7 @@ async def judge_again(old: Run, options: RejudgeOptions) -> Run:
         if batch:
             from judged.pipeline.batch import take_batch
 
-            take_batch(panel.judges, old, batch)
+            await take_batch(panel.judges, old, batch, options.progress)
         info = _new_info(old.info, panel, options)
         if batch:
             info = replace(info, endpoints=old.info.endpoints | info.endpoints)
@@ -43,7 +43,7 @@ async def judge_again(old: Run, options: RejudgeOptions) -> Run:
 async def estimate_again(old: Run, options: RejudgeOptions) -> Estimate:
     async with open_panel(options, offline=True, inherited=old.info.metrics) as panel:
         unjudged = replace(old, info=_new_info(old.info, panel, options), scores=())
-        return Estimate(await estimate_judging(panel.judges, unjudged), ())
+        return await estimate_judging(panel.judges, unjudged)
 
 
 def _new_info(old: RunInfo, panel: Panel, options: RejudgeOptions) -> RunInfo:

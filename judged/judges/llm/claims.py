@@ -34,7 +34,9 @@ def question(part: Part) -> Question[list[Finding]]:
         contexts[source][number] = without_gaps(sample.contexts[source][start:end])
     data["contexts"] = list(contexts.values())
     first = part.answer[0].start
-    if lead_in := sample.answer[max(0, first - _LEAD_IN) : first].strip():
+    if part.around:
+        data["answer"] = _excerpt(sample.answer, part.around)
+    elif lead_in := sample.answer[max(0, first - _LEAD_IN) : first].strip():
         # Later claims of a split answer say "it" and "they".
         data["text_before_the_claims"] = lead_in
     data["claims"] = {number: sample.answer[p.start : p.end] for number, p in enumerate(part.answer, 1)}
@@ -49,15 +51,26 @@ def question(part: Part) -> Question[list[Finding]]:
     )
     fields = {"claims": numbered_schema(len(part.answer))}
     lines = [DATA_ONLY, describe(part.metric)]
+    if part.around:
+        lines.append('The claims are quoted from "answer": read them in its light, but check only them.')
     if part.relevancy:
         fields["relevancy"] = {"type": "string", "enum": list(part.relevancy.metric.scale)}
-        lines.append(f"Relevancy (the claims together are the answer). {describe(part.relevancy.metric)}")
+        whole = 'of the whole "answer"' if part.around else "the claims together are the answer"
+        lines.append(f"Relevancy ({whole}). {describe(part.relevancy.metric)}")
     lines.append(_REPLY % (',"relevancy":"…"' if part.relevancy else ""))
     schema = strict_object(**fields) | {"$defs": {"e": entry}}
     reply_tokens = 10 + 30 * len(part.answer)
     return Question(
         "faithfulness", "\n".join(lines), data_message(data), schema, partial(_read, part), reply_tokens
     )
+
+
+def _excerpt(answer: str, pieces: Sequence[Piece]) -> str:
+    text, end = "", 0
+    for piece in (*pieces, Piece(0, len(answer), len(answer))):
+        gap = answer[end : piece.start]
+        text, end = text + ("\n[…]\n" if gap.strip() else gap) + answer[piece.start : piece.end], piece.end
+    return text.strip()
 
 
 def _read(part: Part, reply: dict[str, Any]) -> list[Finding]:

@@ -19,6 +19,10 @@ PROMPT_FORMAT = "1"
 _SPLIT = "an input was too long for one request, so it was judged in parts"
 
 
+def question_for(part: Part) -> Question[list[Finding]]:
+    return claims.question(part) if part.metric.per == "claim" else rubric.question(part)
+
+
 class LlmJudge(Judge):
     timeout_s = None
     most_estimates = sys.maxsize
@@ -39,23 +43,31 @@ class LlmJudge(Judge):
     async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
         return await all_of(self._judge(sample, repeat) for sample in samples)
 
-    def questions(self, sample: Sample) -> list[Question[list[Finding]]]:
+    async def questions(self, sample: Sample, repeat: int) -> list[Question[list[Finding]]]:
         """What judging the sample would ask, if the server takes each request as it is."""
-        return [question for part in plan(sample, self._metrics) for _, question in self._fitted(part)]
+        return [question for part in await self._parts(sample, repeat) for _, question in self._fitted(part)]
 
     async def estimate(self, sample: Sample, repeat: int) -> Usage:
         """What is in the cache is free."""
-        asker = self.asker
-        unasked = [question for question in self.questions(sample) if not asker.is_cached(question, repeat)]
+        asker, questions = self.asker, await self.questions(sample, repeat)
+        unasked = [question for question in questions if not asker.is_cached(question, repeat)]
         return sum((asker.usage(question, question.reply_tokens) for question in unasked), Usage())
 
     async def close(self) -> None:
         await self.asker.client.close()
 
+    async def _parts(self, sample: Sample, repeat: int) -> list[Part]:
+        return plan(sample, self._metrics)
+
     async def _judge(self, sample: Sample, repeat: int) -> Judgement:
         meter = Meter()
+        scores = await self._scores(sample, await self._parts(sample, repeat), repeat, meter)
+        return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
+
+    async def _scores(
+        self, sample: Sample, parts: Sequence[Part], repeat: int, meter: Meter
+    ) -> dict[str, Score]:
         errors: dict[str, Score] = {}
-        parts = plan(sample, self._metrics)
         findings = await self._find(parts, repeat, meter, errors)
         for part in parts:
             if part.metric.per == "claim" and part.name not in errors:
@@ -63,8 +75,7 @@ class LlmJudge(Judge):
                 settled = {(each.name, each.answer[0]) for each in disputed}
                 findings = [each for each in findings if (each.metric, each.subject) not in settled]
                 findings += await self._find(disputed, repeat, meter, errors)
-        scores = {name: errors.get(name) or self._score(name, sample, findings) for name in sample.metrics}
-        return Judgement(scores, meter.usage, tuple(sorted(meter.notes)))
+        return {name: errors.get(name) or self._score(name, sample, findings) for name in sample.metrics}
 
     def _score(self, name: str, sample: Sample, findings: list[Finding]) -> Score:
         own = [finding for finding in findings if finding.metric == name]
@@ -72,7 +83,7 @@ class LlmJudge(Judge):
         return claims.score(sample, own) if metric.per == "claim" else rubric.score(metric, sample, own)
 
     def _fitted(self, part: Part) -> Iterator[tuple[Part, Question[list[Finding]]]]:
-        question = claims.question(part) if part.metric.per == "claim" else rubric.question(part)
+        question = question_for(part)
         # What cannot be split is sent as it is: the server knows its window better than the estimate does.
         if (part.grades > MOST_GRADES or not self.asker.fits(question)) and (smaller := part.split()):
             for each in smaller:

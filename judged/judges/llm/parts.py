@@ -46,6 +46,8 @@ class Part:
     """Only where they are graded sentence by sentence."""
     relevancy: "Part | None" = None
     """Asked in the same request as faithfulness."""
+    around: tuple[Piece, ...] = ()
+    """Where `answer` holds only some chosen claims, what is shown of the answer that they come from."""
 
     @property
     def grades(self) -> int:
@@ -80,12 +82,17 @@ class Part:
             fixed = len(self.sample.question) + sum(len(a) + len(b) for a, b in self.sample.history)
             # Halving a short text beside a conversation that fills the window only multiplies the requests.
             if len(sides[side]) < 2 or _length(sides[side]) < max(_LEAST_TO_HALVE, fixed // 10):
-                return ()
+                return self._without_around()
+        # The answer around the claims may be what is too long. A part that lacks it shows a short lead-in.
         halves = tuple(
-            replace(self, relevancy=None, **{side: half})  # type: ignore[arg-type]
+            replace(self, relevancy=None, around=(), **{side: half})  # type: ignore[arg-type]
             for half in _halves(sides[side])
         )
         return (*halves, self.relevancy) if self.relevancy else halves
+
+    def _without_around(self) -> "tuple[Part, ...]":
+        bare = replace(self, relevancy=None, around=())
+        return tuple(filter(None, [bare, self.relevancy])) if self.around else ()
 
 
 def plan(sample: Sample, metrics: dict[str, Rubric]) -> list[Part]:

@@ -31,6 +31,8 @@ class Statement:
     """For the figures that the contexts lack but that follow from them, such as "10 × 29 = 290"."""
     stray_figures: Sequence[str]
     """Those that do not follow."""
+    may_be_derived: bool
+    """Whether one of those could still follow, there being figures in the evidence or the question."""
     look_alike: bool
     """Whether one of those is nearly a figure of the evidence, which a model easily takes it for."""
     other_rows: frozenset[int]
@@ -79,6 +81,7 @@ def statements(
             restated,
             workings,
             [each.text for each in stray],
+            bool(stray and (near or asked)),
             any(_look_alike(each, other) for each in stray for other in near[:_CLOSEST]),
             frozenset(row for value in misplaced if len(stated) == 1 for row in contexts.holding[value]),
         )

@@ -9,6 +9,7 @@ from judged.judges.local.claims import Statement
 from judged.judges.local.examination import Examination
 from judged.judges.local.fitted import FITTED, Signals, chance, log_odds, of_any
 from judged.judges.local.models import Models
+from judged.judges.local.thresholds import USUAL
 from judged.judges.local.windows import Layout, Reading
 from judged.records.scores import Claim, Evidence, Sample, Score
 from judged.text.sentences import Span
@@ -18,16 +19,19 @@ _SAME_THING = 0.5
 """The share of a claim's other words that a sentence must hold to be shown as contradicting it."""
 
 
-def faithfulness(sample: Sample, models: Models) -> Score:
+def faithfulness(sample: Sample, models: Models, flag: float = USUAL.flag) -> Score:
+    """A claim fails from the risk `flag`."""
     if not any(map(str.isalnum, sample.answer)):  # The model would find "..." supported.
         return score_claims([], 0)
     found = Examination(sample, models)
     claims = []
     for number, parts in groupby(enumerate(found.parts), key=lambda part: part[1][0]):
         start, end = found.spans[number]
-        judged = (_claim(found, at) for at, _ in parts)
+        judged = [_claim(found, at, flag) for at, _ in parts]
         worst = max(judged, key=lambda claim: (claim.verdict != "no_claim", claim.risk or 0))
-        claims.append(replace(worst, text=sample.answer[start:end], start=start, end=end))
+        unconfirmed = any(claim.unconfirmed for claim in judged)
+        text = sample.answer[start:end]
+        claims.append(replace(worst, text=text, start=start, end=end, unconfirmed=unconfirmed))
     # A claim that is repeated is no further chance to be wrong.
     risks = {
         claim.text: claim.risk for claim in sorted(claims, key=lambda claim: claim.risk or 0) if claim.risk
@@ -51,16 +55,16 @@ def signals(found: Examination, part: int) -> Signals:
     }
 
 
-def _claim(found: Examination, number: int) -> Claim:
+def _claim(found: Examination, number: int, flag: float) -> Claim:
     layout, reading, (_, span) = found.layout, found.readings[number], found.parts[number]
     statement, weights = layout.claims[number], FITTED[found.model.adapter]
     risk = round(chance(log_odds(weights, signals(found, number))), 6)
-    claim = Claim(statement.text, *span, "supported", risk=risk)
+    claim = Claim(statement.text, *span, "supported", risk=risk, unconfirmed=statement.may_be_derived)
     if not reading.evidence and reading.no_claim < reading.supported:
         return replace(claim, verdict="unsupported", risk=1.0, reason="the contexts hold no text")
-    if risk < 0.5:
+    if risk < flag:
         if reading.no_claim > reading.supported:
-            return replace(claim, verdict="no_claim", risk=None)
+            return replace(claim, verdict="no_claim", risk=None, unconfirmed=False)
         return replace(
             claim, evidence=_evidence(layout, number, reading), reason="; ".join(statement.workings)
         )

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from pydantic import TypeAdapter
 
@@ -11,12 +12,12 @@ from judged.judges.local.faithfulness import faithfulness
 from judged.judges.local.identity import accuracy, version
 from judged.judges.local.models import MODELS, ModelMissing, Models
 from judged.judges.local.relevancy import relevancy
+from judged.judges.local.thresholds import USUAL, Thresholds
 from judged.judges.protocol import Judge
 from judged.records.scores import JudgeIdentity, Judgement, MetricIdentity, Sample, Score, Unscored
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 
-_SCORERS = {"faithfulness": faithfulness, "relevancy": relevancy}
 _MOST_THREADS = 8
 """Each holds its own working memory."""
 _STORED: TypeAdapter[Score] = TypeAdapter(Score)
@@ -27,13 +28,20 @@ class LocalJudge(Judge):
     """The next batch keeps the cores busy while one finishes."""
     timeout_s = None
 
-    def __init__(self, metrics: Sequence[str], cache: Cache, threads: int | None = None) -> None:
-        asked = [metric for metric in _SCORERS if metric in metrics]
+    def __init__(
+        self, metrics: Sequence[str], cache: Cache, threads: int | None = None, thresholds: Thresholds = USUAL
+    ) -> None:
+        self.thresholds = thresholds
+        self._scorers: dict[str, Callable[[Sample, Models], Score]] = {
+            "faithfulness": partial(faithfulness, flag=thresholds.flag),
+            "relevancy": relevancy,
+        }
+        asked = [metric for metric in self._scorers if metric in metrics]
         self.identity = JudgeIdentity(
             "local",
             {metric: MetricIdentity(version(), tuple(self.metrics[metric])) for metric in asked},
             deterministic=True,
-            details={model.name: model.revision for model in MODELS},
+            details={model.name: model.revision for model in MODELS} | thresholds.local_details,
             accuracy={metric: accuracy(metric) for metric in asked},
         )
         threads = threads or min(_cores(), _MOST_THREADS)
@@ -61,11 +69,12 @@ class LocalJudge(Judge):
 
     def _score(self, metric: str, sample: Sample) -> Score:
         contexts = sample.contexts if "contexts" in self.metrics[metric] else ()
-        key = fingerprint(version(), metric, sample.answer, sample.question, sample.history, contexts)
+        read = sample.answer, sample.question, sample.history, contexts
+        key = fingerprint(version(), self.thresholds.flag, metric, *read)
         if stored := self._cache.get(key):
             return _STORED.validate_json(stored)
         try:
-            score = _SCORERS[metric](sample, self._models)
+            score = self._scorers[metric](sample, self._models)
         except ModelMissing as missing:
             return Unscored("error", str(missing), "judge_failed")
         self._cache.put({key: _STORED.dump_json(score).decode()})

@@ -1,0 +1,1 @@
+"""The local judge for what it is sure of, and a language model for the rest."""
