@@ -10,9 +10,9 @@ Band = tuple[float, float]
 class Thresholds:
     flag: float = 0.5
     """The risk from which a claim fails."""
-    band: Band = (0.35, 0.7)
+    band: Band = (0.4, 0.65)
     """The risks at which a claim is doubtful."""
-    relevancy_band: Band = (0.35, 0.5)
+    relevancy_band: Band = (0.4, 0.5)
     """The values at which a relevancy is doubtful."""
 
     @property
