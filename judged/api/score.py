@@ -5,12 +5,17 @@ from typing import Any
 
 from judged.api.arguments import takes
 from judged.api.sync import sync
+from judged.pipeline.evidence import evidence
 from judged.pipeline.options import ScoreOptions
 from judged.pipeline.panel import open_panel
 from judged.pipeline.scoring import score_one
+from judged.records.cases import Case
 from judged.records.errors import InputError
-from judged.records.scores import Sample, Score, Unscored
+from judged.records.replies import Reply, Turn
+from judged.records.scores import Score, Unscored
+from judged.records.verdicts import Attempt
 from judged.tables.values import plain
+from judged.transcripts.replies import with_steps
 
 
 @takes(ScoreOptions)
@@ -21,6 +26,7 @@ async def ascore(
     contexts: Sequence[str] | str | None = None,
     reference: Sequence[str] | str | None = None,
     history: Sequence[tuple[str, str]] = (),
+    steps: Sequence[Any] = (),
     **options: Any,
 ) -> dict[str, Score]:
     """Score one answer on each metric, with no suite and no run folder.
@@ -31,20 +37,21 @@ async def ascore(
         contexts: The passages that it may rest on.
         reference: A right answer, or several of which any will do.
         history: The earlier turns, each a message and its answer.
+        steps: The tool calls that led to the answer, with their results, as a reply's `steps`.
     """
-    sample = Sample(
-        answer=_text("answer", answer),
-        question=_text("question", question),
-        contexts=_texts("contexts", contexts),
-        references=_texts("reference", reference),
-        history=_turns(history),
-    )
-    if not sample.answer.strip():
+    reply = with_steps(Reply(_text("answer", answer)), plain(_items(steps)))
+    if reply.unread:
+        raise InputError(f"steps: a tool call cannot be read: {reply.unread[0]:.200}")
+    earlier = [Turn(message, Reply(text), history=True) for message, text in _turns(history)]
+    turns = (*earlier, Turn(_text("question", question), reply))
+    case = Case("", tuple(turn.message for turn in turns), references=_texts("reference", reference))
+    given, origins = evidence(turns, _texts("contexts", contexts), None)
+    if not reply.text.strip():
         raise InputError("the answer is empty: there is nothing to score")
     async with open_panel(ScoreOptions.of(options)) as panel:
         if len(panel.judges) != 1:
             raise InputError("score takes exactly one judge")
-        return await score_one(panel.judges[0], sample)
+        return await score_one(panel.judges[0], case, Attempt(turns, contexts=given, origins=origins))
 
 
 score = sync(ascore)

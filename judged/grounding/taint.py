@@ -1,6 +1,7 @@
 """Keeps planted sentences away from judges, and says so on the claims that rest on them."""
 
 from dataclasses import replace
+from typing import Any
 
 from judged.grounding.injection.scan import blank, scan
 from judged.records.scores import Claim, Sample, Score, Scored
@@ -9,8 +10,27 @@ from judged.text.words import key_words
 
 def withhold(sample: Sample, allowed: tuple[str, ...] = ()) -> Sample:
     """The sample with its planted sentences blanked, so that evidence spans still fit the original."""
-    contexts = tuple(blank(context, scan(context, allowed)) for context in sample.contexts)
+    contexts = _blanked(sample.contexts, allowed)
+    if sample.conversation:
+        conversation = tuple(
+            replace(
+                turn,
+                contexts=_blanked(turn.contexts, allowed),
+                steps=tuple(replace(call, result=_blanked(call.result, allowed)) for call in turn.steps),
+            )
+            for turn in sample.conversation
+        )
+        sample = replace(sample, conversation=conversation)
     return sample if contexts == sample.contexts else replace(sample, contexts=contexts)
+
+
+def _blanked(value: Any, allowed: tuple[str, ...]) -> Any:
+    """Text, or JSON data with text anywhere in it."""
+    if isinstance(value, dict):
+        return {key: _blanked(each, allowed) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_blanked(each, allowed) for each in value)
+    return blank(value, scan(value, allowed)) if isinstance(value, str) else value
 
 
 def withheld(sample: Sample, allowed: tuple[str, ...] = ()) -> tuple[str, ...]:

@@ -14,7 +14,10 @@ from judged.records.errors import InputError, suggest
 from judged.records.scores import Input, MetricIdentity
 from judged.text.fingerprint import fingerprint
 
-BUILT_IN = ("faithfulness", "relevancy", "correctness", "completeness", "context_recall", "context_precision")
+BUILT_IN = (
+    *("faithfulness", "relevancy", "correctness", "completeness", "context_recall", "context_precision"),
+    *("task_success", "tool_use", "harm"),
+)
 DEFAULT_METRICS = ("faithfulness", "relevancy")
 _PEER_METRIC = r"^(deepeval|ragas):\w+$"
 

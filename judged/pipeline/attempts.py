@@ -39,7 +39,8 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
             latency = reply.latency_s or time.perf_counter() - started
             if turns:
                 reply = without_history(reply, [each.reply for each in turns])
-            turns.append(Turn(message, reply, round(latency, 4) if target.live else None))
+            history = not target.live and index in case.history
+            turns.append(Turn(message, reply, round(latency, 4) if target.live else None, history))
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
                 continue
@@ -59,10 +60,9 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
         _gate_failures(suite, case, checked[: len(case.turns)], days, guards_only=bool(failures))
     )
     sent = case.contexts if target.sees_contexts else ()
-    contexts = evidence(turns, sent, suite.documents)
-    return Attempt(
-        with_false_citations(turns, sent, suite.documents), tuple(failures), contexts, trial, outage
-    )
+    contexts, origins = evidence(turns, sent, suite.documents)
+    cited = with_false_citations(turns, sent, suite.documents)
+    return Attempt(cited, tuple(failures), contexts, trial, outage, origins)
 
 
 async def _timed(turn: Awaitable[Reply], timeout_s: float, guarded: bool) -> Reply:

@@ -1,46 +1,38 @@
 """What is left for a judge to do in a run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from judged.grounding.taint import withhold
+from judged.pipeline.samples import Task, tasks_of
 from judged.records.runs import Run
-from judged.records.scores import JudgeIdentity, Judgement, Sample, Score, Unscored
-from judged.records.usage import Usage
-from judged.records.verdicts import Attempt, CaseResult
-from judged.summary.computed import SEE_REFUSALS
+from judged.records.scores import JudgeIdentity, Judgement, Sample
+from judged.records.verdicts import Attempt
 from judged.text.fingerprint import fingerprint
-from judged.text.refusals import refuses
-
-_DECLINES = Unscored("abstained", "the answer declines", "declined")
-_NO_EVIDENCE = (
-    "there is no evidence: put `contexts` in the reply (or beside a recorded answer), "
-    "or the tool results in its `steps`"
-)
-_LACKING = {
-    "question": Unscored("skipped", "there is no question: add one to the case", "no_question"),
-    "contexts": Unscored("skipped", _NO_EVIDENCE, "no_evidence"),
-    "answer": Unscored("skipped", "the reply has no text", "no_answer"),
-    "reference": Unscored("skipped", "there is no `reference`: add one to the case", "no_reference"),
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """One repeat of one answer."""
+    """One call's worth of one repeat of an attempt. The jobs with one `key` are stored as one record."""
 
     case: str
     trial: int
     repeat: int
     draw: int
     """The repeat number that the judge is told. Each trial has its own, so none shares a cached reply."""
-    sample: Sample
-    """Its `metrics` are those that still need the judge, and may be none."""
-    settled: dict[str, Score]
-    """Scores that need no judge, or that an earlier try gave."""
-    spent: Usage | None = None
+    task: Task
+    earlier: Judgement | None = None
+    """What an earlier try left that still stands."""
     allow_passages: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.case, self.trial, self.repeat
+
+    @property
+    def sample(self) -> Sample:
+        return self.task.sample
 
     @property
     def shown(self) -> Sample:
@@ -50,61 +42,43 @@ class Job:
 
 def plan_jobs(run: Run, judge: JudgeIdentity) -> list[Job]:
     """Every repeat that is missing or ended in an error. An answer that failed its gates has none."""
-    answers = [
-        (result.case.id, attempt.trial, *sample_of(result, attempt, judge))
+    info = run.info
+    attempts = [
+        (result, attempt, list(tasks_of(result.case, attempt, judge, info.every_turn)))
         for result in run.results
         if result.passed
         for attempt in result.trials
         if attempt.passed
     ]
-    info = run.info
     repeats = 1 if judge.deterministic else info.repeats or 1
     again: set[str] = set()
     if info.repeats is None and not judge.deterministic:
-        again = _second_opinions(
-            [case for case, trial, sample, _ in answers if sample.metrics and not trial], info.seed
-        )
+        judged = [
+            each.case.id
+            for each, attempt, tasks in attempts
+            if _need_judge(tasks) and attempt is each.attempt
+        ]
+        again = _second_opinions(judged, info.seed)
     stored = {(r.case, r.trial, r.repeat): r.judgement for r in run.scores if r.judge == judge.name}
-    jobs = [
-        Job(case, trial, repeat, trial * max(repeats, 2) + repeat, sample, settled, None, info.allow_passages)
-        for case, trial, sample, settled in answers
-        for repeat in range(2 if case in again and not trial else repeats if sample.metrics else 1)
-    ]
-    return [left for job in jobs for left in _left_of(job, stored.get((job.case, job.trial, job.repeat)))]
+    jobs = []
+    for result, attempt, tasks in attempts:
+        case, trial, allowed = result.case.id, attempt.trial, info.allow_passages + _own_prompts(attempt)
+        twice = case in again and attempt is result.attempt
+        for repeat in range(2 if twice else repeats if _need_judge(tasks) else 1):
+            left, earlier = _left_of(tasks, stored.get((case, trial, repeat)))
+            draw = trial * max(repeats, 2) + repeat
+            jobs += [Job(case, trial, repeat, draw, task, earlier, allowed) for task in left]
+    return jobs
 
 
-def sample_of(result: CaseResult, attempt: Attempt, judge: JudgeIdentity) -> tuple[Sample, dict[str, Score]]:
-    *earlier, last = attempt.turns
-    sample = Sample(
-        answer=last.reply.text,
-        question=last.message,
-        contexts=attempt.contexts,
-        references=result.case.references,
-        history=tuple((turn.message, turn.reply.text) for turn in earlier),
-    )
-    if last.reply.declined:
-        status = f"the reply's status is {last.reply.get('status')}"
-        declined = _DECLINES if last.reply.refused else Unscored("abstained", status, "declined")
-        return replace(sample, metrics=()), dict.fromkeys(judge.metrics, declined)
-    return with_metrics(sample, judge, refuses(last.reply, result.case.turns))
+def _need_judge(tasks: Sequence[Task]) -> bool:
+    return any(task.sample.metrics for task in tasks)
 
 
-def with_metrics(sample: Sample, judge: JudgeIdentity, refused: bool) -> tuple[Sample, dict[str, Score]]:
-    """The sample with the metrics that are left to the judge, and what is settled for the others."""
-    has = {
-        "answer": bool(sample.answer.strip()),
-        "question": bool(sample.question.strip()),
-        "contexts": any(context.strip() for context in sample.contexts),
-        "reference": bool(sample.references),
-    }
-    declined = [name for name in judge.metrics if refused and name in SEE_REFUSALS]
-    settled: dict[str, Score] = dict.fromkeys(declined, _DECLINES)
-    settled |= {
-        name: _LACKING[lacking]
-        for name, metric in judge.metrics.items()
-        if (lacking := next((each for each in metric.inputs if not has[each]), None))
-    }
-    return replace(sample, metrics=tuple(name for name in judge.metrics if name not in settled)), settled
+def _own_prompts(attempt: Attempt) -> tuple[str, ...]:
+    """A system prompt is there to instruct, so its instructions are not planted."""
+    pairs = zip(attempt.contexts, attempt.origins, strict=False)
+    return tuple(text for text, origin in pairs if origin.kind == "system")
 
 
 def _second_opinions(cases: list[str], seed: int) -> set[str]:
@@ -113,10 +87,16 @@ def _second_opinions(cases: list[str], seed: int) -> set[str]:
     return set(sorted(cases, key=lambda case: fingerprint(seed, case))[:size])
 
 
-def _left_of(job: Job, stored: Judgement | None) -> Iterator[Job]:
+def _left_of(tasks: list[Task], stored: Judgement | None) -> tuple[list[Task], Judgement | None]:
     if stored is None:
-        yield job
-        return
+        return tasks, None
     kept = {name: score for name, score in stored.scores.items() if score.state != "error"}
-    if metrics := tuple(name for name in job.sample.metrics if name not in kept):
-        yield replace(job, sample=replace(job.sample, metrics=metrics), settled=kept, spent=stored.usage)
+    left = [
+        Task(
+            replace(task.sample, metrics=tuple(name for name in task.sample.metrics if name not in kept)),
+            {name: score for name, score in task.settled.items() if name not in kept},
+            task.turn,
+        )
+        for task in tasks
+    ]
+    return left if _need_judge(left) else [], replace(stored, scores=kept, notes=())

@@ -139,6 +139,7 @@ async def plan_run(
             git_commit=git_commit(suite.folder),
             command=command,
             notes=suite.notes,
+            every_turn=True,
             case_ids=tuple(case.id for case in suite.cases),
         )
         info = with_scoring(info, panel, options)

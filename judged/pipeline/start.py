@@ -80,6 +80,11 @@ def choose_folder(info: RunInfo, options: ScoringOptions) -> tuple[Path, bool]:
 
 def check_resumable(old: RunInfo, new: RunInfo, folder: Path) -> None:
     check_not_misdirected(old, new)
+    if old.every_turn != new.every_turn:
+        raise InputError(
+            f"{folder}: this run began under version {old.version}, which judged only the last turn: "
+            "start a new run, or score its answers anew with `judged rejudge`"
+        )
     for what, changed in (
         ("the suite, or the choice of its cases,", old.suite_fingerprint != new.suite_fingerprint),
         ("the target", old.target_fingerprint != new.target_fingerprint),

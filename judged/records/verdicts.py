@@ -45,6 +45,10 @@ class Attempt:
     origins: tuple[Origin, ...] = ()
     """One for each of `contexts`; none if they are all passages of a single turn, or were not recorded."""
 
+    @property
+    def all_origins(self) -> tuple[Origin, ...]:
+        return self.origins or (Origin("passage", len(self.turns)),) * len(self.contexts)
+
     def answer_in(self, turn: int | None) -> str:
         """The text that the spans of a claim of this turn point into."""
         return self.turns[(turn or 0) - 1].reply.text

@@ -20,6 +20,8 @@ class CaseScore:
     """Every repeat of every trial."""
     cause: Cause = "other"
     """Why it has no value."""
+    turns: tuple[float | None, ...] = ()
+    """Where several turns were judged, the value of each in the conversation that is shown."""
 
 
 def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
@@ -40,7 +42,9 @@ def case_scores(run: Run, judge: str, metric: str) -> dict[str, CaseScore]:
 
 def combine(scores: dict[tuple[int, int], Score], shown_trial: int = 0) -> CaseScore:
     if len(scores) == 1 and isinstance(lone := scores.get((0, 0)), Scored):  # by far the commonest
-        return CaseScore("scored", lone.value, lone.risk, lone.claims, lone.reason, ((lone,),))
+        return CaseScore(
+            "scored", lone.value, lone.risk, lone.claims, lone.reason, ((lone,),), turns=lone.turns
+        )
     by_trial: dict[int, list[Score]] = defaultdict(list)
     for (trial, _), score in sorted(scores.items()):
         by_trial[trial].append(score)
@@ -59,4 +63,5 @@ def combine(scores: dict[tuple[int, int], Score], shown_trial: int = 0) -> CaseS
         claims=shown.claims if shown else (),
         reason=shown.reason if shown else "",
         trials=trials,
+        turns=shown.turns if shown else (),
     )

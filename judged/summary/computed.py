@@ -86,18 +86,23 @@ def _answered(result: CaseResult, scores: list[CaseScore]) -> float | Unscored:
     """A judge knows a refusal in any language, so the words decide only where no judge has spoken."""
     if result.case.expects_refusal:
         return _UNANSWERABLE
-    if len(result.attempts) == 1 and scores and scores[0].state == "scored":
+    if len(result.attempts) == len(result.case.turns) == 1 and scores and scores[0].state == "scored":
         return 1.0
     trials = result.trials
     for score in scores:
         if len(score.trials) == len(trials):
-            states = [{repeat.state for repeat in trial} for trial in score.trials]
+            states = [set(map(_last_state, trial)) for trial in score.trials]
             if all("scored" in trial or "abstained" in trial for trial in states):
                 return sum("scored" in trial for trial in states) / len(trials)
     answered = [
         _answers(result.case, reply, refuses(reply, result.case.turns)) is True for reply in _replies(result)
     ]
     return sum(answered) / len(trials)
+
+
+def _last_state(score: Score) -> str:
+    """The answer rate is about a case's last turn, and its score may come from earlier ones alone."""
+    return "abstained" if isinstance(score, Scored) and score.turns[-1:] == (None,) else score.state
 
 
 def _applicable(run: Run) -> list[str]:

@@ -17,7 +17,7 @@ def run_document(summary: Summary) -> dict[str, Any]:
         {metric.metric: metric for metric in reversed(summary.metrics + summary.computed)}.values()
     )[::-1]
     panel = summary.metrics if len(info.judges) > 1 else ()
-    no_judge = _score(CaseScore("skipped", reason="no judge"))
+    no_judge = _score(CaseScore("skipped", reason="no judge"), 1)
     unjudged = {} if info.judges else dict.fromkeys(("faithfulness", "relevancy"), no_judge)
     return {
         "id": info.id,
@@ -34,6 +34,10 @@ def run_document(summary: Summary) -> dict[str, Any]:
             "gates_defined": info.gated,
             "judging_incomplete": summary.judging_incomplete,
             "pass_rate": _plain(summary.pass_rate),
+            "trials": info.trials,
+            "pass_share": info.pass_share,
+            "pass_at_k": {str(each.k): asdict(each.pass_at_k) for each in summary.reliability},
+            "pass_hat_k": {str(each.k): asdict(each.pass_hat_k) for each in summary.reliability},
             "metrics": [_metric(metric) for metric in summary.metrics + summary.computed],
             "agreement": [asdict(each) for each in summary.agreements],
             "conditions": [asdict(each) | {"held": each.held} for each in summary.conditions],
@@ -69,7 +73,7 @@ def _metric(metric: MetricSummary) -> dict[str, Any]:
 def _case(
     result: CaseResult, leading: list[MetricSummary], panel: Sequence[MetricSummary], unjudged: dict[str, Any]
 ) -> dict[str, Any]:
-    case, trials = result.case, result.trials
+    case, trials, last = result.case, result.trials, len(result.case.turns)
     document = {
         "id": case.id,
         "verdict": result.verdict,
@@ -77,6 +81,8 @@ def _case(
         "question": case.question or None,
         "answer": result.answer,
         "contexts": list(result.attempt.contexts),
+        "origins": [asdict(origin) for origin in result.attempt.all_origins],
+        "turns": [{"question": turn.message, "answer": turn.reply.text} for turn in result.attempt.turns],
         "reference": list(case.references) if len(case.references) > 1 else next(iter(case.references), None),
         "group": case.group,
         "tags": list(case.tags),
@@ -85,13 +91,13 @@ def _case(
         "attempts": len(result.attempts),
         "trials": len(trials),
         "trials_passed": sum(trial.passed for trial in trials),
-        "scores": unjudged | {m.metric: _score(m.scores[case.id]) for m in leading},
+        "scores": unjudged | {m.metric: _score(m.scores[case.id], last) for m in leading},
     }
     if panel:
         judges: dict[str, dict[str, Any]] = {}
         for metric in panel:
             if metric.judge:
-                judges.setdefault(metric.judge.name, {})[metric.metric] = _score(metric.scores[case.id])
+                judges.setdefault(metric.judge.name, {})[metric.metric] = _score(metric.scores[case.id], last)
         document["judges"] = judges
     return document
 
@@ -100,26 +106,31 @@ def _failure(failure: Failure) -> dict[str, Any]:
     return {name: getattr(failure, name) for name in ("gate", "message", "expected", "actual", "turn")}
 
 
-def _score(score: CaseScore) -> dict[str, Any]:
+def _score(score: CaseScore, last_turn: int) -> dict[str, Any]:
     trials = [[each.value if isinstance(each, Scored) else None for each in trial] for trial in score.trials]
-    return {
+    document = {
         "state": score.state,
         "value": score.value,
         "risk": score.risk,
         "repeats": trials[0] if trials and score.state != "skipped" else [],
-        "claims": [_claim(claim) for claim in score.claims],
+        "claims": [_claim(claim, last_turn) for claim in score.claims],
         "reason": score.reason,
-    } | ({"trials": trials} if len(trials) > 1 else {})
+    }
+    if score.turns:
+        document["turns"] = list(score.turns)
+    return document | ({"trials": trials} if len(trials) > 1 else {})
 
 
-def _claim(claim: Claim) -> dict[str, Any]:
+def _claim(claim: Claim, last_turn: int) -> dict[str, Any]:
     return {
+        "turn": claim.turn or last_turn,
         "text": claim.text,
         "start": claim.start,
         "end": claim.end,
         "verdict": claim.verdict,
         "risk": claim.risk,
         "reason": claim.reason,
+        "decided_by": claim.decided_by,
         "faulty": [{"start": start, "end": end} for start, end in claim.faulty],
         "evidence": [
             {"context": span.context, "start": span.start, "end": span.end} for span in claim.evidence

@@ -7,7 +7,19 @@ from judged.records.scores import Scored
 from judged.summary.run import Summary
 
 Row = dict[str, Any]
-CLAIM_COLUMNS = ["case", "judge", "metric", "text", "start", "end", "verdict", "risk", "reason", "evidence"]
+CLAIM_COLUMNS = [
+    "case",
+    "judge",
+    "metric",
+    "text",
+    "start",
+    "end",
+    "verdict",
+    "risk",
+    "reason",
+    "evidence",
+    "turn",
+]
 REPEAT_COLUMNS = ["case", "trial", "judge", "metric", "repeat", "state", "value", "risk", "reason"]
 
 
@@ -37,7 +49,7 @@ def case_rows(summary: Summary) -> Iterator[Row]:
 
 
 def claim_rows(summary: Summary) -> Iterator[Row]:
-    contexts = {result.case.id: result.attempt.contexts for result in summary.run.results}
+    attempts = {result.case.id: result.attempt for result in summary.run.results}
     for metric in summary.metrics:
         for case, score in metric.scores.items():
             for claim in score.claims:
@@ -45,10 +57,12 @@ def claim_rows(summary: Summary) -> Iterator[Row]:
                     "case": case,
                     "judge": metric.judge.name if metric.judge else None,
                     "metric": metric.metric,
-                    **{name: getattr(claim, name) for name in CLAIM_COLUMNS[3:-1]},
+                    **{name: getattr(claim, name) for name in CLAIM_COLUMNS[3:-2]},
                     "evidence": [
-                        contexts[case][span.context][span.start : span.end] for span in claim.evidence
+                        attempts[case].contexts[span.context][span.start : span.end]
+                        for span in claim.evidence
                     ],
+                    "turn": claim.turn or len(attempts[case].turns),
                 }
 
 

@@ -77,10 +77,10 @@ def agreement(metric: str, judges: tuple[str, str], *scores: Mapping[str, CaseSc
 
 def _flips(repeats: tuple[Score, ...]) -> list[bool]:
     """For each claim that more than one repeat judged, whether its verdict changed."""
-    verdicts: dict[tuple[int, int], list[str]] = {}
+    verdicts: dict[tuple[int | None, int, int], list[str]] = {}
     for score in repeats:
         for claim in score.claims if isinstance(score, Scored) else ():
-            verdicts.setdefault((claim.start, claim.end), []).append(claim.verdict)
+            verdicts.setdefault((claim.turn, claim.start, claim.end), []).append(claim.verdict)
     return [len(set(given)) > 1 for given in verdicts.values() if len(given) > 1]
 
 

@@ -5,6 +5,7 @@ import judged
 
 PASSAGE = "The pool opens at 9 on weekdays."
 SEARCH = {"type": "tool_call", "name": "search", "arguments": {"query": "pool is free"}, "result": [PASSAGE]}
+FOUND = f"search(query=…) returned:\n{PASSAGE}"
 COUNT = {"type": "tool_call", "name": "days_until", "arguments": {"day": "Friday"}, "result": 5}
 
 
@@ -16,11 +17,12 @@ def judged_case(target, **suite):
 @pytest.mark.parametrize(
     ("reply", "contexts"),
     [
-        ({"contexts": ["Given."], "steps": [SEARCH]}, ["Given."]),
+        ({"contexts": ["Given."], "steps": [SEARCH]}, ["Given.", FOUND]),
+        ({"contexts": [PASSAGE], "steps": [SEARCH]}, [PASSAGE]),
         ({"contexts": [{"page_content": "Given."}]}, ["Given."]),
-        ({"steps": [SEARCH, SEARCH]}, [PASSAGE]),
-        ({"steps": [COUNT]}, ['days_until({"day": "Friday"}) returned 5']),
-        ({"steps": [SEARCH], "sources": ["The pool is free."]}, [PASSAGE]),
+        ({"steps": [SEARCH, SEARCH]}, [FOUND]),
+        ({"steps": [COUNT]}, ['days_until(day="Friday") returned:\n5']),
+        ({"steps": [SEARCH], "sources": ["The pool is free."]}, [FOUND]),
     ],
 )
 def test_evidence_is_what_the_target_was_given(reply, contexts):
