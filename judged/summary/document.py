@@ -6,6 +6,7 @@ from typing import Any
 
 from judged.records.scores import Claim, Scored
 from judged.records.verdicts import CaseResult, Failure
+from judged.summary.cascade import routing_document
 from judged.summary.case_scores import CaseScore
 from judged.summary.run import MetricSummary, Summary
 
@@ -40,6 +41,7 @@ def run_document(summary: Summary) -> dict[str, Any]:
             "pass_hat_k": {str(each.k): asdict(each.pass_hat_k) for each in summary.reliability},
             "metrics": [_metric(metric) for metric in summary.metrics + summary.computed],
             "agreement": [asdict(each) for each in summary.agreements],
+            "cascade": routing_document(summary.run),
             "conditions": [asdict(each) | {"held": each.held} for each in summary.conditions],
             "usage": {
                 "target": _plain(summary.target_usage),

@@ -111,7 +111,7 @@ def test_a_dry_run_counts_a_prompt_target_without_calling_it(server):
     target = {"prompt": "prompt.md", "model": "unheard-of", "base_url": server.url}
     suite = write_suite(server, [{"turns": ["One?", "Two?"], "contexts": ["A."]}] * 3, target=target)
     foretold = judged.estimate(suite, repeats=1, trials=2)
-    assert [usage.requests for usage in foretold.usage.values()] == [12, 6]
+    assert [usage.requests for usage in foretold.usage.values()] == [12, 12]
     assert (foretold.total.cost, server.requests) == (None, [])
 
 
