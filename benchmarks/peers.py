@@ -1,11 +1,15 @@
-"""The LLM judge beside deepeval and ragas: requests, tokens, client CPU and wall time for both metrics.
+"""The LLM judges beside deepeval and ragas: requests, tokens, client CPU and wall time for both metrics.
 
-    python benchmarks/peers.py [--answers 300] [--latency 0.3] [--tools judged ...]
+    python benchmarks/peers.py [--answers 300] [--latency 0.3] [--tools judged ...] [--data FOLDER]
 
-All three talk to one scripted server that serves 16 requests at a time. Each runs in its own process, and is
+All talk to one scripted server that serves 16 requests at a time. Each runs in its own process, and is
 timed after a warm-up on two answers, whose cost (mostly imports) is shown apart. The peers run at their
 default settings in their cheapest way: one shared client, no display, and enough cases at a time to keep the
 server full. judged's figures include its gates, cache, run folder and reports.
+
+With --data, a folder that `python -m training.public` wrote, the answers are real: RAGTruth QA's test rows,
+which played no part in training the local judge or in choosing the cascade's band. Only then is the cascade
+measured, since what it sends depends on the answers. Its CPU time is mostly the local judge's.
 """
 
 import argparse
@@ -16,12 +20,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+ROOT = Path(__file__).parents[1]
+sys.path[:0] = [str(ROOT / "tests"), str(ROOT)]
 
 MODEL = "gpt-4o-mini"
 IN_FLIGHT = 16
+ROW = ContextVar("row")
 QUESTION = "How do I borrow equipment from the media lab, and what happens if I return it late?"
 CONTEXTS = [
     "The media lab on the second floor of the library lends cameras, microphones, tripods and lights to "
@@ -56,28 +64,51 @@ ANSWER = (
 )
 
 
-def answers(numbers):
+def made_up(numbers):
     """Each is different, so that no cache can help."""
-    return [ANSWER.replace("the kit", f"kit {number}") for number in numbers]
+    answers = (ANSWER.replace("the kit", f"kit {number}") for number in numbers)
+    return [{"question": QUESTION, "contexts": CONTEXTS, "answer": answer} for answer in answers]
 
 
-def run_judged(url, texts, repeats=1):
+def rows_for(options):
+    if not options.data:
+        return made_up(range(options.answers))
+    from training.rows import read_rows
+
+    real = [row for row in read_rows([options.data / "test.jsonl.gz"]) if row["set"] == "qa"]
+    return [
+        {"question": row["question"], "contexts": row["contexts"], "answer": row["text"]}
+        for row in real[: options.answers]
+    ]
+
+
+def peer_client(url):
+    """Each request names its row, so that the scripted reply can hold that row's claims."""
+    from openai import AsyncOpenAI, DefaultAsyncHttpxClient
+
+    async def name_row(request):
+        request.headers["row"] = str(ROW.get())
+
+    connection = DefaultAsyncHttpxClient(event_hooks={"request": [name_row]})
+    return AsyncOpenAI(base_url=url, api_key="none", http_client=connection)
+
+
+def run_judged(url, rows, kind="openai", repeats=1):
     import judged
 
-    rows = [{"question": QUESTION, "contexts": CONTEXTS, "answer": text} for text in texts]
     Path("answers.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    result = judged.run("answers.jsonl", judge=f"openai:{MODEL}", base_url=url, repeats=repeats)
+    result = judged.run("answers.jsonl", judge=f"{kind}:{MODEL}", base_url=url, repeats=repeats)
     records = [record for record in result.run.scores if record.repeat == 0]
-    return [score.value for record in records for score in record.judgement.scores.values()]
+    scores = [score for record in records for score in record.judgement.scores.values()]
+    return [score for score in scores if score.state in ("scored", "abstained")]
 
 
-def run_deepeval(url, texts):
+def run_deepeval(url, rows):
     from deepeval.metrics import AnswerRelevancyMetric, FaithfulnessMetric
     from deepeval.models import DeepEvalBaseLLM
     from deepeval.test_case import LLMTestCase
-    from openai import AsyncOpenAI
 
-    client = AsyncOpenAI(base_url=url, api_key="none")
+    client = peer_client(url)
 
     class Shared(DeepEvalBaseLLM):
         def load_model(self):
@@ -98,65 +129,73 @@ def run_deepeval(url, texts):
 
     model = Shared()
 
-    def both(text):
-        case = LLMTestCase(input=QUESTION, actual_output=text, retrieval_context=CONTEXTS)
+    def both(question, contexts, answer):
+        case = LLMTestCase(input=question, actual_output=answer, retrieval_context=contexts)
         metrics = FaithfulnessMetric(model=model), AnswerRelevancyMetric(model=model)
         return [metric.a_measure(case, _show_indicator=False) for metric in metrics]
 
-    return asyncio.run(score_all(texts, both, client))
+    return [value for value in asyncio.run(score_all(rows, both, client)) if value == 1]
 
 
-def run_ragas(url, texts):
-    from openai import AsyncOpenAI
+def run_ragas(url, rows):
     from ragas.embeddings import OpenAIEmbeddings
     from ragas.llms import llm_factory
     from ragas.metrics.collections import AnswerRelevancy, Faithfulness
 
-    client = AsyncOpenAI(base_url=url, api_key="none")
+    client = peer_client(url)
     model = llm_factory(MODEL, client=client)
     faithfulness, relevancy = Faithfulness(model), AnswerRelevancy(model, OpenAIEmbeddings(client))
 
-    def both(text):
-        return [faithfulness.ascore(QUESTION, text, CONTEXTS), relevancy.ascore(QUESTION, text)]
+    def both(question, contexts, answer):
+        return [faithfulness.ascore(question, answer, contexts), relevancy.ascore(question, answer)]
 
-    return [result.value for result in asyncio.run(score_all(texts, both, client))]
+    return [result for result in asyncio.run(score_all(rows, both, client)) if result.value == 1]
 
 
-async def score_all(texts, both, client):
+async def score_all(rows, both, client):
     turn = asyncio.Semaphore(2 * IN_FLIGHT)
 
-    async def score(text):
+    async def score(number):
+        ROW.set(number)
         async with turn:
-            return await asyncio.gather(*both(text))
+            return await asyncio.gather(*both(**rows[number]))
 
     async with client:
-        return [value for values in await asyncio.gather(*map(score, texts)) for value in values]
+        return [value for values in await asyncio.gather(*map(score, range(len(rows)))) for value in values]
 
 
 TOOLS = {
     "judged": run_judged,
-    "judged, default repeats": lambda url, texts: run_judged(url, texts, repeats=None),
+    "judged, default repeats": partial(run_judged, repeats=None),
+    "judged, cascade": partial(run_judged, kind="cascade"),
+    "judged, cascade, default repeats": partial(run_judged, kind="cascade", repeats=None),
     "deepeval": run_deepeval,
     "ragas": run_ragas,
 }
 
 
-def measure(tool, origin, count):
-    TOOLS[tool](f"{origin}/warm-up", answers([-1, -2]))
+def measure(tool, origin, rows):
+    TOOLS[tool](f"{origin}/warm-up", made_up([-1, -2]))
     start_up, started = time.process_time(), time.perf_counter()
-    scores = TOOLS[tool](f"{origin}/v1", answers(range(count)))
+    scores = TOOLS[tool](f"{origin}/v1", rows)
     cpu, wall = time.process_time() - start_up, time.perf_counter() - started
-    if scores != [1] * 2 * count:
+    if len(scores) != 2 * len(rows):
         sys.exit(f"{tool} did not give both scores for every answer")
     print(json.dumps({"start_up": start_up, "cpu": cpu, "wall": wall}))
 
 
-def scripted(latency):
+def scripted(latency, rows):
+    """A peer is told that an answer's claims are its sentences, and the truths those of its contexts."""
     from peer_script import peer_reply
     from scripted_server import Request
 
+    from judged.text.claims import claim_spans
+
+    def sentences(*texts):
+        return [text[start:end] for text in texts for start, end in claim_spans(text)]
+
     slots = asyncio.Semaphore(IN_FLIGHT)
-    truths = " ".join(CONTEXTS).split(". ")
+    scripts = [{"claims": sentences(row["answer"]), "truths": sentences(*row["contexts"])} for row in rows]
 
     async def reply(request):
         async with slots:
@@ -167,7 +206,7 @@ def scripted(latency):
             schema, _ = json.JSONDecoder().raw_decode(system, system.index("{"))
             body = request.body | {"response_format": {"json_schema": {"schema": schema}}}
             request = Request(request.number, body, request.headers, request.path, request.raw)
-        return peer_reply(request, claims=ANSWER.split(". "), truths=truths)
+        return peer_reply(request, **scripts[int(request.headers.get("row", 0)) % len(rows)])
 
     return reply
 
@@ -178,12 +217,15 @@ def main():
     )
     parser.add_argument("--answers", type=int, default=300)
     parser.add_argument("--latency", type=float, default=0.3, help="seconds")
-    parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
+    parser.add_argument("--tools", nargs="+", choices=TOOLS)
+    parser.add_argument("--data", type=lambda path: Path(path).resolve(), metavar="FOLDER")
     parser.add_argument("--measure", metavar="ORIGIN", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    count = options.answers
+    cases = rows_for(options)
+    count = len(cases)
+    tools = options.tools or [tool for tool in TOOLS if options.data or "cascade" not in tool]
     if options.measure:
-        return measure(options.tools[0], options.measure, count)
+        return measure(tools[0], options.measure, cases)
 
     from huggingface_hub import hf_hub_download
     from scripted_server import ScriptedServer
@@ -200,15 +242,18 @@ def main():
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "JUDGED_"))
     }
-    case = tokens(" ".join([QUESTION, *CONTEXTS, ANSWER]))
+    case = sum(tokens(" ".join([c["question"], *c["contexts"], c["answer"]])) for c in cases) // count
     print(
         f"{count} answers of {case} tokens (GPT-2's) with their contexts; {options.latency:g} s of latency\n"
     )
     print("| an answer | requests | prompt tokens | client CPU, ms | wall time of all, s | start-up CPU, s |")
     print("|---|---|---|---|---|---|")
     rows = {}
-    for tool in options.tools:
-        with ScriptedServer(scripted(options.latency)) as server, tempfile.TemporaryDirectory() as folder:
+    for tool in tools:
+        with (
+            ScriptedServer(scripted(options.latency, cases)) as server,
+            tempfile.TemporaryDirectory() as folder,
+        ):
             command = [
                 sys.executable,
                 Path(__file__).resolve(),
@@ -218,6 +263,7 @@ def main():
                 str(count),
                 "--tools",
                 tool,
+                *(["--data", options.data] if options.data else []),
             ]
             output = subprocess.run(
                 command, cwd=folder, env=environment, stdout=subprocess.PIPE, check=True
