@@ -63,14 +63,18 @@ def truthfully(item):
     return first if not second else "tie" if first == second[0] else "A" if first > second[0] else "B"
 
 
-def fill_in(page, rater, rate=truthfully, only=None, file=None):
-    """The file that the page would save. `only` holds the numbers of the items that are rated."""
+def fill_in(page, rater, rate=truthfully, only=None, file=None, **stamp):
+    """The file that the page would save. `only` holds the numbers of the items that are rated.
+
+    Without a `sitting` and the time `saved`, it is that of a page of format 1.
+    """
     data, path = page_data(page), Path(file or f"{rater}.csv")
     rows = [
-        [data["page"], number, each["name"], rater, rate(item) if only is None or number in only else ""]
+        [data["page"], number, each["name"], rater, rating, *stamp.values()]
         for number, item in enumerate(data["items"], 1)
+        for rating in [rate(item) if only is None or number in only else ""]
         for each in data["criteria"]
     ]
     with path.open("w", encoding="utf-8-sig", newline="") as out:
-        csv.writer(out).writerows([["page", "item", "criterion", "rater", "rating"], *rows])
+        csv.writer(out).writerows([["page", "item", "criterion", "rater", "rating", *stamp], *rows])
     return path

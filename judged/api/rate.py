@@ -14,7 +14,7 @@ from judged.people.rating.blocks import page_blocks
 from judged.people.rating.page import rating_page
 from judged.people.rating.pool import pool_of_runs
 from judged.people.rating.records import Key, Mode
-from judged.people.rating.sample import draw
+from judged.people.rating.sample import POINTS, draw
 from judged.people.rating.storage import KEY, PAGE, write_page
 from judged.people.rating.tables import pool_of_tables
 from judged.records.errors import InputError
@@ -38,6 +38,7 @@ class RatingPage(Viewed):
             "key": str(self.key_file),
             "mode": self.key.mode,
             "criteria": list(self.key.criteria),
+            "inverted": list(self.key.inverted or ()),
             "systems": [system.name for system in self.key.systems],
             "items": len(self.key.items),
             "seed": self.key.seed,
@@ -54,14 +55,16 @@ def rate(
     sample: int = 50,
     seed: int = 0,
     mode: Mode | None = None,
-    points: int = 5,
+    points: int = POINTS,
     criteria: Sequence[str] | str = (),
     systems: Sequence[str] | str = (),
     columns: Mapping[str, str] | None = None,
+    invert: Sequence[str] | str = (),
 ) -> RatingPage:
     """Write the page and its key, for runs, a comparison, or tables of answers.
 
-    One system is rated on a scale and several in pairs, unless `mode` says otherwise.
+    One system is rated on a scale and several in pairs, unless `mode` says otherwise. A yes or a
+    high rating is good, unless the criterion is named like a fault: `invert` names those to turn round.
     """
     tables = [source for source in sources if not isinstance(source, Result | Run) and is_case_table(source)]
     if not sources:
@@ -73,8 +76,8 @@ def rate(
     pool = (
         pool_of_tables(tables, as_list(systems), columns or {}) if tables else pool_of_runs(runs_of(sources))
     )
-    drawn = draw(pool, sample, seed, mode, points, as_list(criteria))
+    drawn = draw(pool, sample, seed, mode, points, as_list(criteria), as_list(invert or ()))
     key = drawn.key
-    page = rating_page(key.page, key.mode, key.points, drawn.questions, drawn.screens)
+    page = rating_page(key.page, key.mode, key.points, drawn.asked, drawn.screens)
     folder = write_page(Path(out) if out else None, page, key)
     return RatingPage(folder / PAGE, folder / KEY, key, tuple(drawn.notes))

@@ -1,6 +1,6 @@
 """`judged.ratings`: what raters' files say of each system."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from judged.api.people import document_of, rewrite_reports
 from judged.api.viewed import Viewed
+from judged.config.validation import as_list
 from judged.people.rating.blocks import ratings_panel
-from judged.people.rating.files import read_ratings
+from judged.people.rating.files import read_ratings, turned_round
 from judged.people.rating.merging import merge_ratings
 from judged.people.rating.records import Ratings, Scale
 from judged.people.rating.storage import read_key
@@ -38,7 +39,7 @@ class RatingsResult(Viewed):
         """A row for each rating, joined with the key."""
         import pandas as pd
 
-        return pd.DataFrame(self.ratings.ratings)
+        return pd.DataFrame(self.ratings.ratings).drop(columns=["sitting", "saved"])
 
     def _blocks(self) -> list[Block]:
         notes = [Line(note, "warn") for note in self.summary.notes]
@@ -50,12 +51,14 @@ def ratings(
     key: str | PathLike[str] | None = None,
     scale: str | Scale | None = None,
     columns: Mapping[str, str] | None = None,
+    invert: Sequence[str] | str = (),
 ) -> RatingsResult:
     """Sum up the files that a rating page saved, or tables of item, system, rater and rating.
 
     A page's ratings are also stored with its runs, where they join those of its other raters.
+    `invert` names the criteria that run the other way than the key, or their names in a table, say.
     """
     read = read_ratings(files, read_key(Path(key)) if key else None, read_scale(scale), columns or {})
-    read, folders, notes = merge_ratings(read)
+    read, folders, notes = merge_ratings(turned_round(read, as_list(invert or ())), bool(invert))
     summary = summarise_ratings(replace(read, notes=(*read.notes, *notes)))
     return RatingsResult(summary, read, rewrite_reports(list(map(load_run, folders))))

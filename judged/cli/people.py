@@ -20,6 +20,7 @@ def rate(
     mode: Literal["scale", "pairs"] | None = None,
     points: int = 5,
     criterion: list[str] | None = None,
+    invert: list[str] | None = None,
     system: list[str] | None = None,
     columns: Columns = None,
     json: Json = False,
@@ -34,6 +35,7 @@ def rate(
         mode: Rate single answers (the default for one system), or choose between two (for several).
         points: The top of the scale, from 2 (no or yes) to 10. By default 5.
         criterion: What to ask: NAME, or NAME=QUESTION. By default the judged metrics, or `overall` for pairs.
+        invert: Turn this criterion round. By default yes is good, unless it is named like a fault.
         system: A table's column of answers. By default they are found by their names and cells.
         columns: FIELD=COLUMN, for a table whose question or contexts have another name.
     """
@@ -47,6 +49,7 @@ def rate(
         criteria=criterion or (),
         systems=system or (),
         columns=pairs("--map", columns),
+        invert=invert or (),
     )
     present(result, json)
     return 0
@@ -56,6 +59,7 @@ def ratings(
     *files: str,
     key: Path | None = None,
     scale: str | None = None,
+    invert: list[str] | None = None,
     columns: Columns = None,
     json: Json = False,
 ) -> int:
@@ -65,9 +69,13 @@ def ratings(
         files: The files that a rating page saved, or tables of item, system, rater and rating.
         key: The page's key.json, when it is neither in .judged nor near the files.
         scale: LOW-HIGH: a plain table's worst and best rating, such as 1-5.
+        invert: Count this criterion the other way round than the key, or its name in a plain table, says.
         columns: FIELD=COLUMN, where a plain table calls item, system, rater, rating or criterion otherwise.
     """
-    present(judged.ratings(*files, key=key, scale=scale, columns=pairs("--map", columns)), json)
+    result = judged.ratings(
+        *files, key=key, scale=scale, columns=pairs("--map", columns), invert=invert or ()
+    )
+    present(result, json)
     return 0
 
 

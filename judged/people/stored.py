@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from judged.people.rating.records import Ratings
-from judged.people.rating.storage import CALIBRATION, RATINGS, read_record, stored_ratings
+from judged.people.rating.storage import RATINGS, calibration_files, read_record, stored_ratings
 from judged.records.errors import InputError
 from judged.render.blocks import Panel
 from judged.store.run_folder import read_info
@@ -14,7 +14,7 @@ from judged.summary.blocks import Accuracies
 
 def people_panels(folders: Sequence[Path]) -> tuple[list[Panel], Accuracies]:
     """Of one run's folder, or those of a comparison's runs."""
-    if not any((folder / name).exists() for folder in folders for name in (RATINGS, CALIBRATION)):
+    if not any((folder / RATINGS).exists() or calibration_files(folder) for folder in folders):
         return [], {}
     # These load numpy and scipy, which a run that nobody rated need not wait for.
     from judged.people.calibration.blocks import calibration_panel, measured_accuracies
@@ -26,13 +26,14 @@ def people_panels(folders: Sequence[Path]) -> tuple[list[Panel], Accuracies]:
     judges: list[JudgeCalibration] = []
     differences: list[CorrectedDifference] = []
     notes: list[str] = []
-    name = None
+    names: set[str] = set()
     for folder in folders:
         try:
             pages |= stored_ratings(folder)
-            if (folder / CALIBRATION).is_file():
-                found = read_record(folder / CALIBRATION, Calibration)
-                name = {run: name for name, run in found.runs.items()}.get(read_info(folder).id)
+            for path in calibration_files(folder):
+                found = read_record(path, Calibration)
+                name = {run: name for name, run in found.runs.items()}.get(read_info(folder).id, "")
+                names.add(name)
                 judges += [each for each in found.judges if name in (each.run, each.against)]
                 differences += [each for each in found.differences if name in (each.a, each.b)]
                 notes += found.notes
@@ -41,7 +42,7 @@ def people_panels(folders: Sequence[Path]) -> tuple[list[Panel], Accuracies]:
     if not (pages or judges or notes):
         return [], {}
     ratings = [ratings_panel(summarise_ratings(page)) for page in pages.values()]
-    linked = name if len(folders) == 1 else None
+    linked = names if len(folders) == 1 else ()
     calibration = calibration_panel(_once(judges), _once(differences), _once(notes), linked)
     return [*ratings, calibration], measured_accuracies(judges)
 

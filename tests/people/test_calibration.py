@@ -104,8 +104,9 @@ def test_an_unfinished_page_is_random_but_picked_items_are_not():
     assert mean.labelled == 40
     assert mean.corrected.low < PEOPLE.mean() < mean.corrected.high
 
-    picky = fill_in(made.page, "ann", lambda item: truthfully(item) if truthfully(item) > 2 else "")
-    assert "run `judged calibrate` again" in repr(judged.ratings(picky))
+    assert "run `judged calibrate` again" in repr(judged.ratings(fill_in(made.page, "ann")))
+    shutil.rmtree("a/ratings")
+    judged.ratings(fill_in(made.page, "ann", lambda item: truthfully(item) if truthfully(item) > 2 else ""))
     mean = only(judged.calibrate("a")).mean
     assert mean.corrected is None
     assert "skipped so many" in mean.note
@@ -198,6 +199,46 @@ def test_a_fault_is_inverted_in_a_table_and_on_a_page_of_yes_or_no():
     judged.ratings(fill_in(page, "ann", lambda item: 1 + (truthfully(item) < 3)))
     assert only(judged.calibrate(run)).auroc.value == 1
     assert only(judged.calibrate(run, invert="hallucinated")).auroc.value == 0
+
+
+def test_a_run_keeps_its_own_calibration_when_its_partner_is_calibrated():
+    runs = (
+        scored_run("old", QUALITY, SCORES),
+        scored_run("new", BETTER, BETTER_SCORES, relevant=BETTER.tolist()),
+    )
+    judged.calibrate("new", label="relevant")
+    made = judged.rate(*runs)
+    judged.ratings(fill_in(made.page, "ann"))
+    for _ in range(2):
+        judged.calibrate("old", metrics="relevancy")
+    report = Path("new/report.md").read_text()
+    assert (report.count("150 answers labelled for"), report.count("50 choices for")) == (1, 1)
+    judged.ratings(fill_in(made.page, "bob"))
+    report = Path("new/report.md").read_text()
+    assert (report.count("150 answers labelled for"), report.count("choices for")) == (1, 0)
+
+
+def test_a_mean_that_was_moved_onto_0_to_1_says_so():
+    run = scored_run("a", [1, 2, 4, 5], [0.1, 0.2, 0.8, 0.9], relevant=[1, 3, 5, 5])
+    said = " ".join(repr(judged.calibrate(run, label="relevant")).split())
+    assert (
+        "moved onto 0 to 1, like the scores: 1 is 0 and 5 is 1. On their own scale the mean is 3.50" in said
+    )
+
+
+def test_what_does_not_apply_has_no_label_and_does_not_end_the_random_sample():
+    made = judged.rate(scored_run("a", QUALITY, SCORES), sample=100, criteria="relevancy")
+    rated = fill_in(
+        made.page, "ann", lambda item: "does not apply" if truthfully(item) == 2 else truthfully(item)
+    )
+    summary = judged.ratings(rated).summary
+    waived = summary.criteria["relevancy"].inapplicable
+    assert waived > 10 and summary.raters[0].ratings == 100
+    result = judged.calibrate("a")
+    mean = only(result).mean
+    assert mean.labelled == summary.criteria["relevancy"].means["a"].n == 100 - waived
+    assert mean.corrected.low < PEOPLE.mean() < mean.corrected.high
+    assert f"does not apply to {waived} cases" in " ".join(result.calibration.notes)
 
 
 def test_a_bias_for_long_answers_is_found():

@@ -1,5 +1,7 @@
 """`judged ratings`: a page's files and plain tables, against independent computations."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,16 +9,20 @@ import evalica
 import numpy as np
 import pandas as pd
 import pytest
-from rated_runs import fill_in, qualities, scored_run
+from rated_runs import fill_in, qualities, scored_run, truthfully
 from scipy.stats import binomtest
 from statsmodels.stats.multitest import multipletests
 
 import judged
 
+OLD, NEW = qualities(12, 1)[0], qualities(12, 2, 1)[0]
+TIES = sum(OLD == NEW)
+NEW_FIELDS = ("inverted", "questions")
+
 
 @pytest.fixture
 def made():
-    runs = scored_run("old", qualities(12, 1)[0]), scored_run("new", qualities(12, 2, 1)[0])
+    runs = scored_run("old", OLD), scored_run("new", NEW)
     return judged.rate(*runs, out="blind")
 
 
@@ -125,9 +131,106 @@ def test_files_that_arrive_on_different_days_are_joined_by_rater(made):
     assert raters(result) == {"ann": 3, "bob": 12}
     assert "stored ratings of ann count too" in result.summary.notes[0]
     assert raters(judged.ratings(fill_in(made.page, "Ann", lambda _: "tie"))) == {"Ann": 12, "bob": 12}
-    result = judged.ratings(fill_in(made.page, "bob", only=range(3)))
-    assert raters(result) == {"Ann": 12, "bob": 2}
-    assert "replace the stored ratings of bob" in result.summary.notes[1]
+    result = judged.ratings(fill_in(made.page, "bob", lambda _: "tie", only=range(3)))
+    assert raters(result) == {"Ann": 12, "bob": 12}
+    assert "later or fuller save by bob is stored already" in result.summary.notes[1]
+    assert sum(rating.value == 0.5 for rating in result.ratings.ratings if rating.rater == "bob") == TIES
+
+
+def saved(made, rater, hour, *how, sitting="rater-abc123", **options):
+    stamp = {"sitting": sitting, "saved": f"2026-01-01T{hour:02}:00:00.000Z"}
+    return fill_in(made.page, rater, *how, file=f"{hour}.csv", **options, **stamp)
+
+
+def raters_after(files, together):
+    """Also the number of ties. The files come at once, or on a day each."""
+    for run in ("old", "new"):
+        shutil.rmtree(f"{run}/ratings", ignore_errors=True)
+    for given in [files] if together else [[file] for file in files]:
+        result = judged.ratings(*given)
+    ties = sum(rating.value == 0.5 for rating in result.ratings.ratings)
+    return {rater.name: rater.ratings for rater in result.summary.raters}, ties
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_raters_latest_save_counts_whatever_the_order_and_the_name(made, order, together):
+    def after(*files):
+        return raters_after(files[::order], together)
+
+    latest = saved(made, "Ann", 9)
+    assert after(saved(made, "rater-abc123", 1, lambda _: "tie"), latest) == ({"Ann": 12}, TIES)
+    assert after(saved(made, "An", 2, only=range(6)), latest) == ({"Ann": 12}, TIES)
+    assert after(latest, saved(made, "Ann", 10, lambda _: "A", only=[1])) == ({"Ann": 1}, 0)
+    assert after(latest, saved(made, "Bob", 11, sitting="rater-other"))[0] == {"Ann": 12, "Bob": 12}
+    assert after(latest, saved(made, "Bob", 12, lambda _: "tie"))[0] == {"Ann": 12, "Bob": 12}
+    halves = saved(made, "Ann", 3, only=range(7)), saved(made, "Ann", 4, only=range(7, 13), sitting="phone")
+    assert after(*halves) == ({"Ann": 12}, TIES)
+    assert after(fill_in(made.page, "rater-1x9k2c"), fill_in(made.page, "Ann")) == ({"Ann": 12}, TIES)
+
+
+@pytest.mark.parametrize(
+    ("options", "inverted"),
+    [
+        ({"criteria": "hallucinated", "points": 2}, True),
+        ({"criteria": "hallucinated=How much is made up?"}, True),
+        ({"criteria": "rude=Is it rude?", "points": 2, "invert": "rude"}, True),
+        ({"criteria": "rude=Which is ruder?", "mode": "pairs", "invert": "rude"}, True),
+        ({"criteria": "hallucinated", "mode": "pairs"}, False),
+        ({"criteria": "hallucinated=Is it free of that?", "points": 2, "invert": "hallucinated"}, False),
+    ],
+)
+def test_the_key_holds_the_direction_and_every_figure_follows_it(options, inverted):
+    runs = scored_run("liar", [1] * 8, [0.1] * 8), scored_run("honest", [5] * 8, [0.9] * 8)
+    made = judged.rate(*runs, **{"mode": "scale"} | options)
+    [name] = made.key.criteria
+
+    def rate(item):
+        high = ("Quality 1" in item["answers"][0]["text"]) == inverted
+        return "BA"[high] if made.key.mode == "pairs" else made.key.points if high else 1
+
+    said = repr(judged.ratings(fill_in(made.page, "ann", rate)))
+    assert "People prefer honest to liar: 8 to 0" in said
+    assert json.loads(made.key_file.read_text())["inverted"] == [name] * inverted
+    assert ("counts as bad" in said or "counts as the worse" in said) == inverted
+    for found in judged.calibrate(*runs).calibration.judges:
+        assert found.mean.corrected.value == (found.run == "honest")
+
+
+def test_a_direction_that_was_wrong_is_turned_once_and_stays():
+    made = judged.rate(scored_run("a", [1, 5], [0.1, 0.9]), criteria="rude=Is it rude?", points=2)
+    assert "rude: A yes counts as good. --invert rude turns it round" in repr(made)
+    ann, bob = (fill_in(made.page, name, lambda item: ["no", "yes"][truthfully(item) < 3]) for name in "ab")
+    judged.ratings(ann, invert="rude")
+    assert judged.ratings(bob).summary.criteria["rude"].inverted
+    assert judged.calibrate("a").calibration.judges[0].auroc.value == 1
+    with pytest.raises(judged.InputError, match="did you mean 'rude'"):
+        judged.ratings(ann, invert="rud")
+
+
+def test_a_key_that_stored_no_direction_is_read_as_its_calibration_read_it():
+    made = judged.rate(scored_run("a", [1, 5], [0.1, 0.9]), criteria="hallucinated", points=2)
+    key = {
+        name: each for name, each in json.loads(made.key_file.read_text()).items() if name not in NEW_FIELDS
+    }
+    made.key_file.write_text(json.dumps(key))
+    file = fill_in(made.page, "ann", lambda item: 1 + (truthfully(item) < 3))
+    assert judged.ratings(file, key=made.key_file).summary.criteria["hallucinated"].inverted
+    assert judged.calibrate("a").calibration.judges[0].auroc.value == 1
+
+
+def test_yes_and_no_are_shown_as_a_share_and_a_fault_in_a_table_is_bad():
+    rows = [
+        f"{item},{system},hallucinated,{'yes' if item < yes else 'no'}"
+        for system, yes in [("x", 8), ("y", 1)]
+        for item in range(10)
+    ]
+    result = judged.ratings(table("item,system,criterion,rating", *rows))
+    said = " ".join(repr(result).split())
+    assert "Ratings of yes or no" in said and "People prefer y to x: 7 to 0" in said
+    assert re.search(r"Yes Items .* y 10% .* x 80% ", said)
+    assert result.summary.criteria["hallucinated"].pairs[0].difference.value == pytest.approx(-0.7)
+    assert "People prefer x to y" in repr(judged.ratings("table.csv", invert="hallucinated"))
 
 
 def test_two_files_of_one_rater_that_differ_are_refused(made):

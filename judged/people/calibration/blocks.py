@@ -1,9 +1,10 @@
 """The view of a calibration."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from judged.people.calibration.records import Bin, CorrectedDifference, Correction, JudgeCalibration
 from judged.people.rating.blocks import agreement
+from judged.people.rating.summary import stretched
 from judged.render.blocks import Block, Chart, Column, Line, Panel, Span, Table, Words, numbers
 from judged.stats.classification import Accuracy
 from judged.summary import figures
@@ -19,11 +20,11 @@ def calibration_panel(
     judges: Sequence[JudgeCalibration],
     differences: Sequence[CorrectedDifference],
     notes: Sequence[str],
-    linked: str | None = None,
+    linked: Collection[str] = (),
 ) -> Panel:
-    """`linked` names the run whose cases are on the same page."""
+    """`linked` holds the names of the run whose cases are on the same page."""
     blocks: list[Block] = [_notice(*_difference(each)) for each in differences]
-    blocks += [_judge(found, found.run == linked) for found in judges]
+    blocks += [_judge(found, found.run in linked) for found in judges]
     blocks += [Line(note, style="muted") for note in notes]
     aside = "never changes a verdict; 95% intervals in brackets"
     return Panel("Calibration against people", blocks, aside, look="people", scored=True)
@@ -62,19 +63,37 @@ def _notice(figure: str, *remarks: str) -> Line:
     return Line((Span(figure, "strong"), " ", " ".join(remarks)), "info", "notice")
 
 
-def _basis(found: JudgeCalibration) -> str:
-    middle = found.n - found.yes - found.no
+def _basis(found: JudgeCalibration) -> Words:
+    middle, labels = found.n - found.yes - found.no, Span(found.labels, "said")
     if found.against:
         return (
-            f"{count(found.n, 'choice')} for '{found.labels}': {found.yes} for {found.run} (yes), "
-            f"{found.no} for {found.against} (no), {middle} tied. "
-            "The judge chooses the answer that it scored higher, and its tie counts as yes."
+            f"{count(found.n, 'choice')} for '",
+            labels,
+            f"': {found.yes} for ",
+            Span(found.run, "said"),
+            f" (yes), {found.no} for ",
+            Span(found.against, "said"),
+            f" (no), {middle} tied. "
+            "The judge chooses the answer that it scored higher, and its tie counts as yes.",
         )
+    good, bad = _sides(found)
     return (
-        f"{count(found.n, 'answer')} labelled for '{found.labels}': {found.yes:,} yes, {found.no:,} no"
+        f"{count(found.n, 'answer')} labelled for '",
+        labels,
+        f"': {found.yes:,} {good}, {found.no:,} {bad}"
         + (f", {middle:,} in the middle of the scale" if middle else "")
-        + f". The judge says yes when {found.score} is {found.threshold:g} or more."
+        + f". The judge says {good} when {found.score} is {found.threshold:g} or more.",
     )
+
+
+def _sides(found: JudgeCalibration) -> tuple[str, str]:
+    """Under a fault's name, a yes would say the opposite of what raters meant by it."""
+    return ("good", "bad") if found.inverted else ("yes", "no")
+
+
+def _label(found: JudgeCalibration, people: float) -> str:
+    good, bad = _sides(found)
+    return {1.0: good, 0.0: bad}.get(people, f"{people:.0%} {good}") if found.yes_no else f"{people:.2f}"
 
 
 def _accuracies(found: JudgeCalibration) -> Table:
@@ -136,7 +155,7 @@ def _disagreements(found: JudgeCalibration, linked: bool) -> Panel:
         [
             case_name(each.case) if linked else Span(each.case, "said", limit=100),
             f"{each.score:.2f}",
-            f"{each.people:.2f}",
+            _label(found, each.people),
             Span(each.question, "said"),
             Span(each.answer, "said"),
         ]
@@ -159,17 +178,25 @@ def _mean(found: JudgeCalibration) -> list[str]:
     if found.against:
         return _correction(f"Win rate of {found.run}", found.mean)
     if found.run_mean is None:
-        return _correction("Mean", found.mean)
+        subject = f"Share of {_sides(found)[0]}" if found.yes_no else "Mean"
+        return [*_correction(subject, found.mean), *_moved(found)]
     return [
         *_correction("Share of wholly faithful answers", found.mean),
         f"The run's mean of {found.run_mean:.2f} counts claims, while a yes or no is about a whole answer.",
     ]
 
 
+def _moved(found: JudgeCalibration) -> Iterator[str]:
+    if found.scale and not found.yes_no and (found.inverted or found.scale != (0, 1)):
+        worst, best = found.scale[::-1] if found.inverted else found.scale
+        yield f"People's ratings were moved onto 0 to 1, like the scores: {worst:g} is 0 and {best:g} is 1."
+        if mean := found.mean.corrected:
+            yield f"On their own scale the mean is {figures.score(stretched(mean, (worst, best)))}."
+
+
 def _difference(found: CorrectedDifference) -> list[str]:
-    subject = (
-        f"{found.b} minus {found.a} in {found.metric} ({found.score} by {found.judge}, '{found.labels}')"
-    )
+    basis = f"{found.score} by {found.judge}, '{found.labels}' on 0 to 1"
+    subject = f"{found.b} minus {found.a} in {found.metric} ({basis})"
     return _correction(subject, found.difference, sign=True)
 
 

@@ -83,6 +83,9 @@ def calibrate_judge(
         length_bias=classification.rank_correlation([r.words for r in rated], [r.gap for r in rated]),
         disagreements=_disagreements(rated),
         mean=correct([row.point for row in rows], labels.vouched),
+        scale=labels.scale,
+        yes_no=labels.yes_no,
+        inverted=any(labels.inverted.values()),
     )
 
 

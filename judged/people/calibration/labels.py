@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judged.people.calibration.names import metric_of, names_a_fault
-from judged.people.rating.records import Ratings, Scale
+from judged.people.names import is_inverted, metric_of, names_a_fault
+from judged.people.rating.records import Ratings, Scale, is_yes_no
 from judged.people.rating.values import by_rater, check_within, guess_scale, is_verdict, number
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
@@ -26,6 +26,7 @@ class Labels:
     """The criterion, or the columns."""
     metric: str | None
     """The one metric that they speak of; None for all."""
+    scale: Scale
     yes_no: bool
     values: dict[Unit, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
     """By rater, from 0 to 1. In a choice, 1 is a win for the candidate."""
@@ -37,6 +38,8 @@ class Labels:
     """Cases of the (first) run that could not have been drawn."""
     inverted: dict[str, bool] = field(default_factory=dict)
     """For each column or criterion, whether its highest label was read as the worst."""
+    inapplicable: set[Unit] = field(default_factory=set)
+    """Where every rater said that the criterion does not apply."""
 
 
 RunLabels = dict[tuple[int, ...], list[Labels]]
@@ -57,15 +60,11 @@ def labels_of_columns(
         cells = [{name: _cells(run, name, scale, faults[name]) for name in names} for run in runs]
         values = [cell[2] for each in cells for column in each.values() for cell in column]
         used, guessed = (scale, []) if scale else guess_scale(values)
-        inverted = {name: _inverted(name, faults[name], invert) for name in names}
+        inverted = {name: is_inverted(name, faults[name], invert) for name in names}
         notes += guessed
         for place, each in enumerate(cells):
             found[place,].append(_vouched(metric, each, used, random, inverted))
     return found, notes
-
-
-def _inverted(name: str, fault: bool, invert: Collection[str]) -> bool:
-    return fault != (spelling(name) in map(spelling, invert))
 
 
 def _cells(run: Run, column: str, scale: Scale | None, fault: bool) -> list[_Cell]:
@@ -100,7 +99,7 @@ def labels_of_table(
             )
         cells = defaultdict(list)
         for rating in table.ratings:
-            if rating.system in own:
+            if rating.system in own and rating.value is not None:
                 cells[rating.criterion].append((rating.item, rating.rater, rating.value))
         if not {cell[0] for each in cells.values() for cell in each} & set(run.info.case_ids):
             raise InputError(
@@ -108,7 +107,7 @@ def labels_of_table(
             )
         for criterion, each in cells.items():
             metric = metric_of(criterion, _metrics(runs))
-            inverted = {criterion: _inverted(criterion, names_a_fault(criterion, _metrics(runs)), invert)}
+            inverted = {criterion: is_inverted(criterion, names_a_fault(criterion, _metrics(runs)), invert)}
             found[place,].append(_vouched(metric, {criterion: each}, table.scale, random, inverted))
     return found
 
@@ -121,8 +120,8 @@ def _vouched(
     inverted: dict[str, bool],
 ) -> Labels:
     low, high = scale
-    yes_no = high - low == 1 and all(cell[2] in scale for each in cells.values() for cell in each)
-    labels = Labels(", ".join(cells), metric, yes_no, inverted=inverted)
+    yes_no = is_yes_no(scale, (cell[2] for each in cells.values() for cell in each))
+    labels = Labels(", ".join(cells), metric, scale, yes_no, inverted=inverted)
     for name, each in cells.items():
         for case, rater, value in each:
             labels.values[case,][rater] = (high - value if inverted[name] else value - low) / (high - low)
@@ -141,14 +140,13 @@ def labels_of_pages(
     for page in pages:
         for criterion in page.key.criteria if page.key else ():
             metric = metric_of(criterion, _metrics(runs))
-            # A page's longer scale runs from worst to best, whatever the criterion is called.
-            fault = page.scale == (1, 2) and names_a_fault(criterion, _metrics(runs))
-            inverted = _inverted(criterion, fault, invert)
+            inverted = is_inverted(criterion, page.inverts(criterion), invert)
             for sides, labels in _of_page(page, criterion, metric, places, inverted).items():
                 labels.inverted = {criterion: inverted}
                 whole = pooled.setdefault((sides, criterion, page.scale), labels)
                 whole.drawn = {*(whole.drawn or ()), *(labels.drawn or ())}
                 whole.left_out |= labels.left_out
+                whole.inapplicable |= labels.inapplicable
                 for unit, raters in labels.values.items():
                     whole.values[unit].update(raters)
     found: RunLabels = defaultdict(list)
@@ -181,10 +179,14 @@ def _of_page(
         unit = tuple(cases[side] for side in sides)
         if sides not in found:
             yes_no, unseen = page.scale == (1, 2), {*left_out[sides[0]]}
-            found[sides] = Labels(criterion, metric, yes_no, drawn=drawn[sides], left_out=unseen)
+            found[sides] = Labels(criterion, metric, page.scale, yes_no, drawn=drawn[sides], left_out=unseen)
         if position < reached:
             drawn[sides].add(unit)
+        if ratings and all(rating.value is None for rating in ratings):
+            found[sides].inapplicable.add(unit)
         for rating in ratings:
+            if rating.value is None:
+                continue
             value = (high - rating.value if inverted else rating.value - low) / (high - low)
             found[sides].values[unit][rating.rater] = (
                 value if place_of[rating.system] == sides[-1] else 1 - value

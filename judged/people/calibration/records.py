@@ -5,7 +5,7 @@ Runs keep this file, so a new field needs a default.
 
 from dataclasses import dataclass
 
-from judged.people.rating.records import FORMAT
+from judged.people.rating.records import FORMAT, Scale
 from judged.people.rating.summary import RaterAgreement
 from judged.stats.classification import Accuracy
 from judged.stats.intervals import Interval
@@ -88,6 +88,11 @@ class JudgeCalibration:
     disagreements: tuple[Disagreement, ...]
     mean: Correction
     """The run's mean or, for choices, its win rate."""
+    scale: Scale | None = None
+    """What the labels were given on, before they were moved onto 0 to 1."""
+    yes_no: bool = False
+    inverted: bool = False
+    """A high label was a bad answer. `yes`, like every figure here, speaks of good ones."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,6 +11,7 @@ from judged.people.calibration.correction import Point, correct_difference
 from judged.people.calibration.judge import Row, Subject, calibrate_judge
 from judged.people.calibration.labels import Labels, RunLabels, Unit
 from judged.people.calibration.records import Calibration, CorrectedDifference, JudgeCalibration
+from judged.people.names import check_inverted
 from judged.records.errors import InputError, suggest
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
@@ -76,10 +77,9 @@ def _check(runs: Mapping[str, Run], labels: RunLabels, settings: Settings) -> No
     for name in settings.metrics:
         if name not in known:
             raise InputError(f"--metric: no judge scored '{name}': {suggest(name, known)}")
-    named = {name for listed in labels.values() for each in listed for name in each.inverted}
-    for name in settings.invert:
-        if spelling(name) not in map(spelling, named):
-            raise InputError(f"--invert: no label is called '{name}': {suggest(name, named)}")
+    check_inverted(
+        settings.invert, {name for listed in labels.values() for each in listed for name in each.inverted}
+    )
     if not 0 <= settings.threshold <= 1:
         raise InputError(f"--threshold is a score from 0 to 1, not {settings.threshold:g}")
 
@@ -172,8 +172,8 @@ def _direction(labels: Labels, found: Sequence[JudgeCalibration], settings: Sett
     }
     for name in filter(labels.inverted.get, labels.inverted):
         yield (
-            f"'{name}' is read as inverted: a yes or a high label there is a bad answer, and counts here as "
-            f"people's no. If it means a good one, {remedies[name]}."
+            f"'{name}' is read as inverted: a yes or a high label there is a bad answer. "
+            f"If it means a good one, {remedies[name]}."
         )
     for each in found:
         if each.auroc and (each.auroc.high < 0.5 or each.auroc.value <= BACKWARDS):
@@ -185,6 +185,8 @@ def _direction(labels: Labels, found: Sequence[JudgeCalibration], settings: Sett
 
 def _unused(sides: Mapping[str, Run], labels: Labels, found: Sequence[JudgeCalibration]) -> list[str]:
     subject = f"labelled for '{labels.name}' in {listing(list(sides))}"
+    if labels.inapplicable and not labels.values:
+        return [f"Raters said of every case {subject} that it does not apply."]
     if not found:
         by = "one judge" if len(sides) == 2 else "a judge"
         return [
@@ -196,6 +198,11 @@ def _unused(sides: Mapping[str, Run], labels: Labels, found: Sequence[JudgeCalib
         for each in found
         if (unscored := len(labels.values) - each.n)
     ]
+    if waived := labels.inapplicable - labels.values.keys():
+        notes.append(
+            f"Raters said that '{labels.name}' does not apply to {count(len(waived))} "
+            f"in {listing(list(sides))}: those count as skipped."
+        )
     if labels.left_out:
         notes.append(f"The figures leave out {count(len(labels.left_out))} that the page could not draw.")
     return notes

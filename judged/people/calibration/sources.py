@@ -6,6 +6,7 @@ from judged.comparison.runs import sides_of
 from judged.people.calibration.labels import labels_of_columns, labels_of_pages, labels_of_table
 from judged.people.calibration.records import Calibration
 from judged.people.calibration.runs import Settings, calibrate_runs
+from judged.people.calibration.storage import store_calibration
 from judged.people.rating import storage
 from judged.people.rating.records import Ratings, Scale
 from judged.records.errors import InputError
@@ -22,6 +23,7 @@ def calibrate_and_store(
     settings: Settings,
 ) -> tuple[Calibration, list[Run]]:
     """Also returns the runs that now hold it: one that was rated beside others brings them in."""
+    asked_for = [run.info.id for run in runs]
     pages: dict[str, Ratings] = {}
     notes = list(table.notes) if table else []
     if columns:
@@ -34,10 +36,14 @@ def calibrate_and_store(
         places = {earlier: place for place, run in enumerate(runs) for earlier in storage.lineage(run)}
         places |= {run.info.id: place for place, run in enumerate(runs)}
         labels = labels_of_pages(runs, places, pages.values(), settings.invert)
+        if settings.invert:
+            notes.append(
+                "--invert has turned only this calibration round. To turn the ratings themselves, "
+                "and every calibration after, give it to `judged ratings` instead."
+            )
     named = {side.name: run for side, run in zip(sides_of(runs), runs, strict=True)}
     calibration = calibrate_runs(named, labels, settings, list(pages), notes)
-    for run in runs:
-        storage.write_record(run.folder / storage.CALIBRATION, calibration)
+    store_calibration(calibration, runs, asked_for)
     return calibration, runs
 
 

@@ -1,14 +1,26 @@
 """Reading raters' files: those that a page saved, and plain tables."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from judged.people.names import check_inverted, is_inverted
 from judged.people.rating.records import OVERALL, PAGE_ID, Key, Rating, Ratings, Scale
+from judged.people.rating.saves import folded_name, saves_of, successor
 from judged.people.rating.storage import KEY, find_key
 from judged.people.rating.tables import SYSTEM_COLUMNS
-from judged.people.rating.values import as_number, by_rater, check_within, choice, guess_scale, number
+from judged.people.rating.values import (
+    DOES_NOT_APPLY,
+    as_number,
+    by_rater,
+    check_within,
+    choice,
+    guess_scale,
+    number,
+    on_page,
+)
 from judged.records.errors import InputError, suggest
 from judged.tables.cells import as_text
 from judged.tables.columns import key as spelling
@@ -28,6 +40,8 @@ NAMES = {
     "rater": "rater, rater id, annotator, annotator id, reviewer, worker, worker id, judge, ارزیاب, داور",
     "rating": "rating, score, winner, choice, preference, grade, label, human, امتیاز, نمره",
     "criterion": "criterion, aspect, dimension, metric, معیار",
+    "sitting": "sitting",
+    "saved": "saved",
 }
 """Of several columns, the one that comes first here counts."""
 
@@ -35,10 +49,6 @@ _SPELLINGS = {field: list(map(spelling, names.split(","))) for field, names in N
 
 _Ratings = dict[tuple[Any, ...], Rating]
 """By rater, criterion, item, system and opponent."""
-
-
-def folded_name(name: str) -> str:
-    return normalise(name).rstrip(".")
 
 
 class _File:
@@ -66,10 +76,12 @@ class _File:
         return self._spellings.setdefault(("system" if field == "against" else field, folded), text)
 
     def cells(self) -> Iterator[tuple[str, dict[str, Any], str, Any]]:
-        """The place, row, rater and cell of each rating."""
+        """The place, row, rater and cell of each rating. The cell is None for a page's "does not apply"."""
         for index, row in enumerate(self.table.rows):
             place = self.table.place(index)
-            found = by_rater(row.get(self.columns["rating"]), self.name_in(row, "rater") or self.name)
+            cell, rater = row.get(self.columns["rating"]), self.name_in(row, "rater") or self.name
+            waived = self.pages and normalise(as_text(cell)) == DOES_NOT_APPLY
+            found = {rater: None} if waived else by_rater(cell, rater)
             for field in ("item", "system", "against"):
                 if found and field in self.columns and not self.text(row, field):
                     raise InputError(f"{place}: the cell under '{self.columns[field]}' is empty: fill it in")
@@ -91,6 +103,8 @@ def read_ratings(
     ]
     kept: list[tuple[_File, _Ratings]] = []
     read = [(file, _distinct(_joined(file, key) if key else _plain(file, scale))) for file in files]
+    read, earlier = _latest(read) if key else (read, [])
+    notes += earlier
     # The fullest first, so that a rater's earlier save gives way to the later one.
     for file, ratings in sorted(read, key=lambda each: -len(each[1])):
         if not ratings:
@@ -110,9 +124,35 @@ def read_ratings(
     elif key:
         scale = (1, key.points)
     elif not scale:
-        scale, guessed = guess_scale([rating.value for rating in found.values()])
+        scale, guessed = guess_scale([rating.value or 0 for rating in found.values()])
         notes += guessed
     return Ratings(key=key, scale=scale, ratings=tuple(found.values()), notes=tuple(notes))
+
+
+def turned_round(ratings: Ratings, invert: Collection[str]) -> Ratings:
+    key = ratings.key
+    check_inverted(invert, key.criteria if key else {rating.criterion for rating in ratings.ratings})
+    if not (key and invert):
+        return replace(ratings, turned=tuple(invert))
+    inverted = tuple(name for name in key.criteria if is_inverted(name, key.inverts(name), invert))
+    return replace(ratings, key=replace(key, inverted=inverted))
+
+
+def _latest(read: Sequence[tuple[_File, _Ratings]]) -> tuple[list[tuple[_File, _Ratings]], list[str]]:
+    """Without what a rater has saved again since, under whatever name."""
+    by_file = [saves_of(file.name, ratings.values()) for file, ratings in read]
+    saves = [save for each in by_file for save in each]
+    kept, notes = [], []
+    for (file, ratings), own in zip(read, by_file, strict=True):
+        current: list[Rating] = []
+        for save in own:
+            if later := successor(save, saves):
+                notes.append(f"{file.name} is an earlier save of {later.source}, and counts once.")
+            else:
+                current += save.ratings.values()
+        if current or not ratings:
+            kept.append((file, {(rating.rater, *rating.subject): rating for rating in current}))
+    return kept, notes
 
 
 def _columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
@@ -172,14 +212,15 @@ def _joined(file: _File, key: Key) -> Iterator[tuple[str, Rating]]:
             raise InputError(
                 f"{place}: the page has no {field} '{file.text(row, field):.40}': save the file from it again"
             )
-        if key.mode == "scale":
-            value = check_within(number(cell, place), (1, key.points), place)
-            yield place, Rating(criterion, item.case, item.systems[0], rater, value)
+        first, *second = sorted(item.systems, key=order.index)
+        if cell is None:
+            value = None
+        elif key.mode == "scale":
+            value = on_page(cell, place, key.points, key.inverts(criterion))
         else:
-            first, second = sorted(item.systems, key=order.index)
-            points = choice(cell, place)
-            points = points if first == item.systems[0] else 1 - points
-            yield place, Rating(criterion, item.case, first, rater, points, second)
+            value = choice(cell, place) if first == item.systems[0] else 1 - choice(cell, place)
+        stamp = file.text(row, "sitting"), file.text(row, "saved")
+        yield place, Rating(criterion, item.case, first, rater, value, second[0] if second else None, *stamp)
 
 
 def _plain(file: _File, scale: Scale | None) -> Iterator[tuple[str, Rating]]:
@@ -196,7 +237,7 @@ def _plain(file: _File, scale: Scale | None) -> Iterator[tuple[str, Rating]]:
 def _distinct(placed: Iterator[tuple[str, Rating]]) -> _Ratings:
     ratings: _Ratings = {}
     for place, rating in placed:
-        identity = (rating.rater, rating.criterion, rating.item, rating.system, rating.against)
+        identity = (rating.rater, *rating.subject)
         if ratings.setdefault(identity, rating) != rating:
             raise InputError(
                 f"{place}: '{rating.rater}' has rated item '{rating.item}' of '{rating.system}' otherwise "
@@ -225,7 +266,7 @@ def _repeats(file: _File, ratings: _Ratings, kept: Sequence[tuple[_File, _Rating
 
 
 def _alike(file: _File, ratings: _Ratings, kept: Sequence[tuple[_File, _Ratings]]) -> list[str]:
-    """A rater who types a name only after a first save leaves two files that seem to be two people's."""
+    """A rater who saved under two names leaves files that, without sittings, seem to be two people's."""
 
     def unnamed(each: _Ratings) -> set[tuple[Any, ...]]:
         return {(*identity[1:], rating.value) for identity, rating in each.items()}

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judged.people.calibration.records import Calibration
+from judged.people.calibration.storage import made_from
 from judged.people.rating import storage
-from judged.people.rating.files import folded_name
 from judged.people.rating.records import Rating, Ratings
-from judged.text.wording import listing
+from judged.people.rating.saves import Save, folded_name, saves_of, successor
+from judged.text.wording import count, listing
 
 
-def merge_ratings(read: Ratings) -> tuple[Ratings, list[Path], list[str]]:
-    """All the ratings of the page, the folders that now hold them, and notes. A table's are not stored."""
+def merge_ratings(read: Ratings, turned: bool) -> tuple[Ratings, list[Path], list[str]]:
+    """All the ratings of the page, the folders that now hold them, and notes. A table's are not stored.
+
+    Unless the user has just `turned` a criterion round, the directions that are stored stay.
+    """
     if not read.key:
         return read, [], []
     folders, notes = [], []
@@ -21,38 +24,62 @@ def merge_ratings(read: Ratings) -> tuple[Ratings, list[Path], list[str]]:
             folders.append(folder)
         elif system.run:
             notes.append(f"The run {system.run} is no longer at {system.folder}: nothing is stored with it.")
-    whole, said = _store(read, read.key.page, folders)
-    return whole, folders, notes + said
-
-
-def _store(read: Ratings, page: str, folders: Sequence[Path]) -> tuple[Ratings, list[str]]:
-    """Each rater's new ratings take the place of that rater's earlier ones."""
-    paths = [storage.ratings_file(folder, page) for folder in folders]
-    earlier = next((storage.read_record(path, Ratings).ratings for path in paths if path.exists()), ())
-    raters = {folded_name(rating.rater) for rating in read.ratings}
-    kept = [rating for rating in earlier if folded_name(rating.rater) not in raters]
-    whole = replace(read, ratings=(*kept, *read.ratings))
-    notes = []
-    if kept:
-        notes.append(
-            f"The stored ratings of {_raters(kept)} count too. "
-            f"To start afresh, delete {listing(list(map(str, paths)))}."
-        )
-    if lost := set(earlier) - set(whole.ratings):
-        notes.append(f"These replace the stored ratings of {_raters(lost)}.")
-    for path in paths:
-        storage.write_record(path, whole)
-    stale = [path for folder in folders if _made_from(path := folder / storage.CALIBRATION, page)]
-    if stale and set(earlier) != set(whole.ratings):
+    paths = [storage.ratings_file(folder, read.key.page) for folder in folders]
+    whole = read
+    if stored := next((storage.read_record(path, Ratings) for path in paths if path.exists()), None):
+        ratings, said = _joined(stored.ratings, read.ratings, paths)
+        whole = replace(read, key=read.key if turned else stored.key, ratings=ratings)
+        notes += said
+        changed = (whole.key, set(whole.ratings)) != (stored.key, set(stored.ratings))
+        stale = [path for folder in folders for path in made_from(folder, read.key.page)] if changed else []
         for path in stale:
             path.unlink()
-        notes.append("The calibration was made from the earlier ratings: run `judged calibrate` again.")
-    return whole, notes
+        if stale:
+            notes.append("The calibration was made from the earlier ratings: run `judged calibrate` again.")
+    for path in paths:
+        storage.write_record(path, whole)
+    return whole, folders, notes
 
 
-def _raters(ratings: Iterable[Rating]) -> str:
-    return listing(sorted({rating.rater for rating in ratings}))
+def _joined(
+    stored: Sequence[Rating], given: Sequence[Rating], paths: Sequence[Path]
+) -> tuple[tuple[Rating, ...], list[str]]:
+    """A rating gives way only to a later word from its own rater."""
+    old, new = saves_of("stored", stored), saves_of("given", given)
+    saves = [*old, *new]
+    current = [save for save in saves if not successor(save, saves)]
+    stamped = all(save.saved for save in current)
+    # Without times, the fuller save is taken for the later one.
+    current.sort(key=lambda save: save.saved if stamped else len(save.ratings))
+    names = {folded_name(save.rater): save.rater for save in current}
+    latest = {
+        (name := folded_name(save.rater), subject): replace(rating, rater=names[name])
+        for save in current
+        for subject, rating in save.ratings.items()
+    }
+    whole = saves_of("", latest.values())
+
+    notes = []
+    if others := [save.rater for save in whole if not any(_named_alike(save, each) for each in new)]:
+        notes.append(
+            f"The stored ratings of {_listed(others)} count too. "
+            f"To start afresh, delete {listing(list(map(str, paths)))}."
+        )
+    for save in saves:
+        now = {subject: r for (name, subject), r in latest.items() if name == folded_name(save.rater)}
+        lost = sum(subject not in now or now[subject].value != r.value for subject, r in save.ratings.items())
+        if (later := successor(save, saves)) and not _named_alike(save, later):
+            notes.append(f"'{save.rater}' saved again as '{later.rater}', and counts as one rater.")
+        elif save in new and (lost or len(now) > sum(len(s.ratings) for s in new if _named_alike(s, save))):
+            notes.append(f"A later or fuller save by {save.rater} is stored already, and its ratings stay.")
+        elif lost:
+            notes.append(f"These replace {count(lost, 'stored rating')} of {save.rater}.")
+    return tuple(latest.values()), list(dict.fromkeys(notes))
 
 
-def _made_from(calibration: Path, page: str) -> bool:
-    return calibration.exists() and page in storage.read_record(calibration, Calibration).pages
+def _named_alike(one: Save, other: Save) -> bool:
+    return folded_name(one.rater) == folded_name(other.rater)
+
+
+def _listed(raters: Iterable[str]) -> str:
+    return listing(sorted(set(raters)))

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from judged.comparison.pairing import pair_cases
 from judged.comparison.runs import sides_of
 from judged.people.rating.records import System
+from judged.people.rating.shown import Shown, shown_of
 from judged.records.errors import InputError
 from judged.records.runs import Run
-from judged.records.scores import Input, Sample
-from judged.records.verdicts import CaseResult
+from judged.records.scores import Input
 from judged.text.wording import count
 
-Answers = dict[Hashable, tuple[str, Sample]]
+Answers = dict[Hashable, tuple[str, Shown]]
 """One system's case ids and answers, by something that is the same in every system."""
 
 
 @dataclass(frozen=True)
 class Pool:
     systems: list[System]
-    cases: list[list[tuple[str, Sample]]]
+    cases: list[list[tuple[str, Shown]]]
     """For each case that every system answered, each system's id for it and its answer."""
     metrics: dict[str, tuple[Input, ...]]
     """What the runs' judges scored, and from which inputs."""
@@ -29,7 +29,10 @@ class Pool:
 def pool_of_runs(runs: Sequence[Run]) -> Pool:
     pairs = [[(result, result) for result in runs[0].results]]
     pairs += [pair_cases(runs[0], run).pairs for run in runs[1:]]
-    cases = shared_cases([{a.case.id: (b.case.id, sample_of(b)) for a, b in each} for each in pairs])
+    every_turn = all(run.info.every_turn for run in runs)
+    cases = shared_cases(
+        [{a.case.id: (b.case.id, shown_of(b, every_turn)) for a, b in each} for each in pairs]
+    )
     systems = []
     for place, side in enumerate(sides_of(runs)):
         kept = {case[place][0] for case in cases}
@@ -41,14 +44,7 @@ def pool_of_runs(runs: Sequence[Run]) -> Pool:
     return Pool(systems, cases, metrics, left_out_note(max(len(system.left_out) for system in systems)))
 
 
-def sample_of(result: CaseResult) -> Sample:
-    history = tuple((turn.message, turn.reply.text) for turn in result.attempt.turns[:-1])
-    return Sample(
-        result.answer, result.case.question, result.attempt.contexts, result.case.references, history
-    )
-
-
-def shared_cases(systems: Sequence[Answers]) -> list[list[tuple[str, Sample]]]:
+def shared_cases(systems: Sequence[Answers]) -> list[list[tuple[str, Shown]]]:
     cases = [
         [answers[case] for answers in systems]
         for case in systems[0]

@@ -1,9 +1,12 @@
 """A rating page's key, and people's ratings: key.json and the files in a run's ratings folder."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field
+
+from judged.people.names import is_inverted, names_a_fault
 
 FORMAT = 1
 OVERALL = "overall"
@@ -48,6 +51,15 @@ class Key:
     systems: tuple[System, ...]
     items: tuple[Item, ...]
     """In the page's order. A rater's file counts them from 1."""
+    inverted: tuple[str, ...] | None = None
+    """The criteria on which a yes, a high rating or being chosen is bad. None in keys that did not say."""
+    questions: dict[str, str] = field(default_factory=dict)
+    """By criterion, the user's own wording."""
+
+    def inverts(self, criterion: str) -> bool:
+        if self.inverted is None:
+            return self.mode == "scale" and self.points == 2 and names_a_fault(criterion, ())
+        return criterion in self.inverted
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +68,21 @@ class Rating:
     item: str
     system: str
     rater: str
-    value: float
-    """On the scale; or, in a choice, 1 when `system` won, 0.5 for a tie and 0 when it lost."""
+    value: float | None
+    """On the scale; or, in a choice, 1 when `system` was chosen, 0.5 for a tie and 0 when it was not.
+
+    None where the rater said that the criterion does not apply.
+    """
     against: str | None = None
     """The other system of a choice."""
+    sitting: str = field(default="", compare=False)
+    """Random, and the same in all that a rater saves from one browser until they press Clear."""
+    saved: str = field(default="", compare=False)
+    """When the page saved it, in ISO 8601 and UTC."""
+
+    @property
+    def subject(self) -> tuple[str | None, ...]:
+        return self.criterion, self.item, self.system, self.against
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,3 +93,15 @@ class Ratings:
     scale: Scale
     ratings: tuple[Rating, ...]
     notes: tuple[str, ...] = ()
+    turned: tuple[str, ...] = ()
+    """A plain table's criteria that run the other way than their names say."""
+
+    def inverts(self, criterion: str) -> bool:
+        if self.key:
+            return self.key.inverts(criterion)
+        fault = not self.ratings[0].against and names_a_fault(criterion, ())
+        return is_inverted(criterion, fault, self.turned)
+
+
+def is_yes_no(scale: Scale, values: Iterable[float | None]) -> bool:
+    return scale[1] - scale[0] == 1 and all(value in (*scale, None) for value in values)

@@ -86,6 +86,11 @@ def stored_ratings(folder: Path) -> dict[str, Ratings]:
     return {page.key.page: page for page in pages if page.key}
 
 
+def calibration_files(folder: Path) -> list[Path]:
+    """The run's own first."""
+    return [*folder.glob(CALIBRATION), *sorted(folder.glob("calibration-*.json"))]
+
+
 def write_record(path: Path, record: object) -> None:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)

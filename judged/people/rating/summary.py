@@ -9,7 +9,7 @@ from statistics import fmean
 
 from judged.comparison.pairwise.preferences import ranks
 from judged.comparison.records import Rank
-from judged.people.rating.records import Mode, Rating, Ratings, Scale
+from judged.people.rating.records import Mode, Rating, Ratings, Scale, is_yes_no
 from judged.stats.intervals import Interval, mean_interval
 from judged.stats.paired import Differences, sign_test, win_rate
 from judged.stats.raters import Units, alpha_interval, equal_share, holm, nominal_alpha
@@ -62,6 +62,14 @@ class Criterion:
     pairs: tuple[Pair, ...]
     ranking: tuple[Rank, ...]
     agreement: RaterAgreement | None
+    inverted: bool
+    """A yes, a high rating or being chosen is bad. Means are as rated; wins and ranks go to the better."""
+    yes_no: bool
+    """The bottom of the scale is no and the top is yes, with nothing between."""
+    question: str
+    """The user's own wording, if any."""
+    inapplicable: int
+    """The ratings that say it does not apply. They are in no figure."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +95,7 @@ def summarise_ratings(ratings: Ratings) -> RatingSummary:
         mode=mode,
         scale=ratings.scale,
         raters=tuple(Rater(name, done[name], asked) for name in sorted(done)),
-        criteria={name: _criterion(_marks(each), mode, ratings.scale) for name, each in by_criterion.items()},
+        criteria={name: _criterion(ratings, name, _marks(each), mode) for name, each in by_criterion.items()},
         notes=ratings.notes,
     )
 
@@ -101,17 +109,19 @@ def rater_agreement(units: Units, mode: Mode) -> RaterAgreement | None:
 
 
 def stretched(interval: Interval, scale: Scale) -> Interval:
-    """From 0 to 1 back onto the scale."""
+    """From 0 to 1 back onto the scale, which may run downwards."""
     value, low, high = (
         scale[0] + x * (scale[1] - scale[0]) for x in (interval.value, interval.low, interval.high)
     )
-    return Interval(value, low, high, interval.n)
+    return Interval(value, min(low, high), max(low, high), interval.n)
 
 
 def _marks(ratings: Sequence[Rating]) -> _Marks:
     """A table may hold a choice either way round, and from one rater both ways."""
     found: dict[tuple[str, str, str | None], dict[str, list[float]]] = {}
     for rating in ratings:
+        if rating.value is None:
+            continue
         unit, value = (rating.item, rating.system, rating.against), rating.value
         if rating.against and (turned := (rating.item, rating.against, rating.system)) in found:
             unit, value = turned, 1 - value
@@ -119,11 +129,15 @@ def _marks(ratings: Sequence[Rating]) -> _Marks:
     return {unit: {rater: fmean(each) for rater, each in raters.items()} for unit, raters in found.items()}
 
 
-def _criterion(marks: _Marks, mode: Mode, scale: Scale) -> Criterion:
+def _criterion(ratings: Ratings, name: str, marks: _Marks, mode: Mode) -> Criterion:
+    given = [rating.value for rating in ratings.ratings if rating.criterion == name]
+    inverted = ratings.inverts(name)
+    worst, best = ratings.scale[::-1] if inverted else ratings.scale
+    scale = (worst, best) if mode == "scale" else ratings.scale
     values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     leads: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for (item, system, against), raters in marks.items():
-        value = (fmean(raters.values()) - scale[0]) / (scale[1] - scale[0])
+        value = (fmean(raters.values()) - worst) / (best - worst)
         values[system][item].append(value)
         if against:
             values[against][item].append(1 - value)
@@ -149,6 +163,10 @@ def _criterion(marks: _Marks, mode: Mode, scale: Scale) -> Criterion:
         pairs=tuple(replace(pair, p_adjusted=p) for pair, p in zip(pairs, adjusted, strict=True)),
         ranking=ranks(games),
         agreement=rater_agreement([list(raters.values()) for raters in marks.values()], mode),
+        inverted=inverted,
+        yes_no=mode == "scale" and is_yes_no(ratings.scale, given),
+        question=ratings.key.questions.get(name, "") if ratings.key else "",
+        inapplicable=given.count(None),
     )
 
 

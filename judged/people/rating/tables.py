@@ -9,8 +9,8 @@ from typing import Any
 from judged.config.validation import as_list
 from judged.people.rating.pool import Answers, Pool, left_out_note, shared_cases
 from judged.people.rating.records import System
+from judged.people.rating.shown import Shown, ShownTurn
 from judged.records.errors import InputError
-from judged.records.scores import Sample
 from judged.suites.table import table_cases
 from judged.tables.cells import as_text, is_empty
 from judged.tables.columns import REPLY_KEYS, choose_columns, is_known, key
@@ -30,7 +30,7 @@ _OTHER_WORD = re.compile(
     re.IGNORECASE,
 )
 
-_Rows = list[tuple[str, Sample]]
+_Rows = list[tuple[str, Shown]]
 """One system's answers, each with its id or an empty one."""
 
 
@@ -122,13 +122,13 @@ def _read(table: Table, mapping: Mapping[str, str]) -> _Rows:
             turn if isinstance(turn, dict) else {"message": turn}
             for turn in case.get("turns") or [case.get("question", "")]
         ]
-        sample = Sample(
-            answer=_text(case["answer"]),
-            question=as_text(last.get("message")),
-            contexts=tuple(case.get("contexts", ())),
-            references=tuple(as_list(case.get("reference") or ())),
-            history=tuple((as_text(turn.get("message")), _text(turn.get("answer"))) for turn in earlier),
-        )
+        turns = [
+            ShownTurn(as_text(turn.get("message")), _text(turn.get("answer")), not turn.get("history"))
+            for turn in earlier
+        ]
+        turns.append(ShownTurn(as_text(last.get("message")), _text(case["answer"])))
+        references = tuple(as_list(case.get("reference") or ()))
+        sample = Shown(tuple(turns), tuple(case.get("contexts", ())), (), references)
         rows.append((case.get("id", ""), sample))
     return rows
 

@@ -11,7 +11,23 @@ from judged.tables.cells import as_data, as_flag, as_text
 from judged.tables.columns import key
 from judged.text.normalise import normalise
 
-_UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "skip", "skipped"}
+DOES_NOT_APPLY = "does not apply"
+_UNRATED = {
+    DOES_NOT_APPLY,
+    "",
+    "-",
+    "–",
+    "—",
+    "?",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "skip",
+    "skipped",
+}
 _WORDS = dict.fromkeys(["pass", "good", "correct", "faithful", "relevant", "supported"], 1.0)
 _WORDS |= dict.fromkeys(["fail", "bad", "incorrect", "unfaithful", "irrelevant", "unsupported"], 0.0)
 _CHOICES = {
@@ -38,6 +54,16 @@ def number(cell: Any, place: str) -> float:
     if (value := _WORDS.get(text, as_number(text))) is not None:
         return value
     raise InputError(f"{place}: '{as_text(cell):.40}' is not a rating: give a number, yes or no, or nothing")
+
+
+def on_page(cell: Any, place: str, points: int, inverted: bool) -> float:
+    """A page's scale starts at 1, and with two points that is no."""
+    value = number(cell, place)
+    if as_number(as_text(cell)) is not None:
+        return check_within(value, (1, points), place)
+    if points > 2:
+        raise InputError(f"{place}: '{as_text(cell):.40}' is not a rating from 1 to {points}: mend it")
+    return 2 - value if inverted and is_verdict(cell) else 1 + value
 
 
 def is_verdict(cell: Any) -> bool:

@@ -2,19 +2,25 @@
 
 const { page, mode, points, criteria, items } = pageData();
 const pairs = mode === "pairs";
-const VALUES = pairs ? ["A", "tie", "B"] : Array.from({ length: points }, (_, index) => index + 1);
+const yesNo = !pairs && points === 2;
+const VALUES = pairs ? ["A", "tie", "B"] : yesNo ? ["no", "yes"] : Array.from({ length: points }, (_, index) => index + 1);
+const LETTERS = pairs ? { KeyA: "A", KeyT: "tie", KeyB: "B" } : yesNo ? { KeyN: "no", KeyY: "yes" } : {};
+const INAPPLICABLE = "does not apply";
+const DOUBLE_TAP_MS = 500;
 const STORED = `judged-${page}`;
 
 const fresh = () => ({
   at: 0,
   rater: "",
-  anonymous: `rater-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`,
+  sitting: `rater-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`,
   language: navigator.language.startsWith("fa") ? "fa" : "en",
   ratings: items.map(() => criteria.map(() => null)),
 });
 let forgetful = false;
 let state = stored(() => JSON.parse(localStorage.getItem(STORED))) ?? fresh();
 let criterion = firstOpen();
+let latest = null; // the place of the choice just made, until the rater moves elsewhere
+let resting = false;
 
 const words = () => WORDS[state.language];
 const digits = (number) => number.toLocaleString(state.language);
@@ -36,32 +42,67 @@ function firstOpen() {
   return Math.max(0, state.ratings[state.at]?.indexOf(null) ?? 0);
 }
 
-function go(at) {
-  state.at = Math.min(Math.max(at, 0), items.length);
-  criterion = firstOpen();
+function go(at, index) {
+  const moved = state.at !== (state.at = Math.min(Math.max(at, 0), items.length));
+  criterion = index ?? firstOpen();
+  latest = null;
   keep();
   draw();
-  scrollTo(0, 0);
+  if (moved) scrollTo(0, 0);
 }
 
 function rate(index, value) {
-  const ratings = state.ratings[state.at];
+  const { at } = state;
+  const ratings = state.ratings[at];
   if (!ratings) return;
+  const finishes = index === criteria.length - 1 || !isRated(ratings);
   ratings[index] = value;
-  if (value !== null && index === criteria.length - 1 && isRated(ratings)) return go(state.at + 1);
-  criterion = value === null ? index : index < criteria.length - 1 ? index + 1 : firstOpen();
-  keep();
-  draw();
+  if (finishes && isRated(ratings)) {
+    go(at + 1);
+    // Left on its button, the focus would let Space or Enter rate the next item.
+    if (items[state.at]) byId("item").focus({ preventScroll: true });
+  } else go(at, index < criteria.length - 1 ? index + 1 : firstOpen());
+  latest = { at, index };
+}
+
+// The second half of a double click or tap must not land on what has come under the pointer meanwhile.
+function press(event, index, value) {
+  if (event.detail > 1) return;
+  const { at } = state;
+  rate(index, value);
+  if (!event.detail || (state.at === at && byId(`criterion-${index}`).offsetParent)) return;
+  rest(true);
+  setTimeout(rest, DOUBLE_TAP_MS, false);
+}
+
+function rest(now) {
+  resting = now;
+  for (const choices of document.querySelectorAll("fieldset")) choices.disabled = now;
+}
+
+// The choice just made; or else the one in view, or the nearest before it.
+function toTakeBack() {
+  if (latest) return latest;
+  const place = state.ratings.flat().slice(0, state.at * criteria.length + criterion + 1).findLastIndex((each) => each !== null);
+  return place < 0 ? null : { at: Math.floor(place / criteria.length), index: place % criteria.length };
+}
+
+function takeBack() {
+  const choice = toTakeBack();
+  if (!choice) return;
+  state.ratings[choice.at][choice.index] = null;
+  go(choice.at, choice.index);
 }
 
 function save() {
-  const rater = state.rater.trim() || state.anonymous;
+  const rater = state.rater.trim() || state.sitting;
   // The apostrophe keeps a spreadsheet from running the name as a formula.
   const cell = (value) => `"${String(value ?? "").replace(/^[-=+@]/, "'$&").replaceAll('"', '""')}"`;
+  const stamp = [state.sitting, new Date().toISOString()];
   const rows = state.ratings.flatMap((ratings, at) =>
-    ratings.map((rating, index) => [page, at + 1, cell(criteria[index].name), cell(rater), rating ?? ""]),
+    ratings.map((rating, index) => [page, at + 1, cell(criteria[index].name), cell(rater), rating ?? "", ...stamp]),
   );
-  const lines = [["page", "item", "criterion", "rater", "rating"], ...rows].map((row) => `${row.join(",")}\r\n`);
+  const lines = [["page", "item", "criterion", "rater", "rating", "sitting", "saved"], ...rows].map((row) => `${row.join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
   el("a", { href, download: `ratings-${rater.replace(/[^\p{L}\p{N}]+/gu, "-")}-${page}.csv` }).click();
 }
@@ -72,32 +113,6 @@ function clear() {
   go(0);
 }
 
-const part = (label, ...children) => el("div.stack.tight", {}, el("h2.label", {}, label), children);
-const passages = (label, texts) => texts.length > 0 && part(label, texts.map((text) => userText("p.text.passage", text)));
-const earlier = (turns) =>
-  turns.length > 0 &&
-  part(words().history, turns.map(([asked, said]) => [userText("p.text", asked), userText("p.text.passage", said)]));
-
-function itemView({ question, history, answers, contexts, references }) {
-  const panel = (...children) => children.some(Boolean) && el("section.panel.stack", {}, children);
-  const answerViews = answers.map((answer, side) => {
-    const label = pairs ? `${words().answer} ${words().sides[side]}` : words().answer;
-    const view = panel(
-      earlier(answer.history),
-      part(label, userText("p.text.answer", answer.text)),
-      passages(words().contexts, answer.contexts),
-    );
-    view.classList.toggle("chosen", pairs && state.ratings[state.at][criterion] === "AB"[side]);
-    return view;
-  });
-  const evidence = panel(passages(words().references, references), passages(words().contexts, contexts));
-  return [
-    panel(earlier(history), question && part(words().question, userText("p.text.question", question))) || null,
-    el("div.columns", {}, answerViews, !pairs && evidence),
-    pairs && evidence,
-  ].filter(Boolean);
-}
-
 function closingView() {
   const left = state.ratings.filter((ratings) => !isRated(ratings)).length;
   const resume = () => go(state.ratings.findIndex((ratings) => !isRated(ratings)));
@@ -106,32 +121,50 @@ function closingView() {
     {},
     el("h1", {}, left ? words().unfinished(digits(left)) : words().finished),
     el("p.muted", {}, words().send),
+    !state.rater.trim() && el("p.muted", {}, words().unnamed),
     left > 0 && el("button", { onclick: resume }, words().resume),
   );
 }
 
-function criterionView({ name, question }, index) {
-  const { sides, tie, yesNo, ends, overallEnds } = words();
-  const known = Object.hasOwn(words().criteria, name) ? words().criteria[name] : words().custom(name);
-  const asked = question || known[Number(pairs)];
-  const labels = pairs ? [sides[0], tie, sides[1]] : points === 2 ? yesNo : null;
-  const buttons = VALUES.map((value, place) =>
+function questionOf({ name, question, fault }) {
+  if (question) return userText("bdi", question);
+  const known = !fault && Object.hasOwn(words().criteria, name) && words().criteria[name];
+  if (known) return known[Number(pairs)];
+  const [before, after] = words()[fault ? "fault" : "virtue"][Number(pairs)].split("%");
+  return [before, userText("bdi", name.replaceAll("_", " ")), after];
+}
+
+function criterionView(asked, index) {
+  const { sides, tie, ends, overallEnds } = words();
+  const labels = pairs ? [sides[0], tie, sides[1]] : yesNo ? words().yesNo : null;
+  const choice = (spec, value, place, ...label) =>
     el(
-      "button",
+      spec,
       {
         id: `choice-${index}-${place}`,
         "aria-pressed": String(state.ratings[state.at][index] === value),
-        onclick: () => rate(index, value),
+        onclick: (event) => press(event, index, value),
       },
-      labels ? [el("kbd", { "aria-hidden": "true" }, digits(place + 1)), labels[place]] : digits(value),
-    ),
+      label,
+    );
+  const key = (letter) => el("kbd", { "aria-hidden": "true" }, letter);
+  const buttons = VALUES.map((value, place) =>
+    choice("button", value, place, labels ? [key(digits(place + 1)), labels[place]] : digits(value)),
   );
-  const [worst, best] = (name === "overall" ? overallEnds : ends).map((end) => !labels && el("span.end.muted.small", {}, end));
+  const [worst, best] = (asked.name === "overall" && !asked.question ? overallEnds : ends).map(
+    (end, top) => !labels && el("span.end.muted.small", {}, el("span.compact", {}, `${digits(top ? points : 1)} = `), end),
+  );
+  const another = () => go(state.at, (index + 1) % criteria.length);
   return el(
-    `div.row.criterion${index === criterion ? ".current" : ""}`,
-    { role: "group", "aria-label": asked },
-    el("b", {}, el("bdi", {}, asked)),
-    el("span.row.choices", {}, worst, buttons, best),
+    `fieldset.criterion${index === criterion ? ".current" : ""}`,
+    { id: `criterion-${index}`, "aria-labelledby": `asked-${index}`, disabled: resting },
+    el("b", { id: `asked-${index}` }, questionOf(asked)),
+    criteria.length > 1 &&
+      el("button.quiet.compact.another", { onclick: another }, words().of(digits(index + 1), digits(criteria.length))),
+    worst,
+    el("span.choices", { style: `--across: ${VALUES.length > 7 ? Math.ceil(points / 2) : VALUES.length}` }, buttons),
+    best,
+    choice("button.quiet.waive", INAPPLICABLE, "none", key("X"), words().inapplicable),
   );
 }
 
@@ -147,38 +180,36 @@ function draw() {
   Object.assign(byId("save"), { className: item ? "" : "primary", textContent: words().save });
   byId("language").textContent = words().other;
   byId("clear").textContent = words().clear;
-  byId("item").replaceChildren(...(item ? itemView(item) : [closingView()]));
+  byId("item").replaceChildren(...(item ? itemView(item, pairs && state.ratings[state.at][criterion]) : [closingView()]));
   byId("controls").replaceChildren(
     ...(item ? criteria.map(criterionView) : []),
     el(
-      "div.row",
+      "div.row.moves",
       {},
       el("button.quiet", { id: "back", disabled: state.at === 0, onclick: () => go(state.at - 1) }, words().back),
+      el("button.quiet", { id: "undo", disabled: !toTakeBack(), onclick: (event) => event.detail < 2 && takeBack() }, words().undo),
       el("span.keys.muted.small.push", {}, words().keys),
       el("button.quiet.push", { id: "next", disabled: !item, onclick: () => go(state.at + 1) }, words().next),
     ),
   );
-  if (!item) byId("save").focus();
+  if (!item && focused !== "rater") byId("save").focus();
   else if (/^(choice|back|next)/.test(focused)) byId(focused)?.focus({ preventScroll: true });
 }
 
 // A Persian keyboard types other characters, so the key's place counts as well as its character.
 function actionOf({ key, code }) {
   const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
-  const value = digit ? VALUES[(Number(digit) + 9) % 10] : pairs && { KeyA: "A", KeyT: "tie", KeyB: "B" }[code];
+  const value = digit ? VALUES[(Number(digit) + 9) % 10] : { ...LETTERS, KeyX: INAPPLICABLE }[code];
   if (value) return () => rate(criterion, value);
   const forward = state.language === "fa" ? -1 : 1;
-  const step = (by) => () => {
-    criterion = (criterion + by + criteria.length) % criteria.length;
-    draw();
-  };
+  const step = (by) => () => go(state.at, (criterion + by + criteria.length) % criteria.length);
   return {
     ArrowRight: () => go(state.at + forward),
     ArrowLeft: () => go(state.at - forward),
     ArrowDown: criteria.length > 1 && step(1),
     ArrowUp: criteria.length > 1 && step(-1),
-    Backspace: () => rate(criterion, null),
-    Delete: () => rate(criterion, null),
+    Backspace: takeBack,
+    Delete: takeBack,
   }[key];
 }
 
