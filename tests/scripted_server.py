@@ -82,7 +82,7 @@ def fill(schema, root=None):
     if "enum" in schema:
         return schema["enum"][0]
     if schema["type"] == "object":
-        return {name: fill(part, root) for name, part in schema["properties"].items()}
+        return {name: fill(part, root) for name, part in schema.get("properties", {}).items()}
     if schema["type"] == "array":
         return [fill(schema["items"], root)]
     return {"string": "scripted", "boolean": True}.get(schema["type"], schema.get("minimum", 1))

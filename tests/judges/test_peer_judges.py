@@ -132,7 +132,7 @@ def test_a_metric_file_gives_a_class_its_arguments():
     [
         ("deepeval:BiasMetrik", "did you mean 'BiasMetric'"),
         ("deepeval:GEval", "args"),
-        ("deepeval:ToolCorrectnessMetric", "needs tools_called"),
+        ("deepeval:AudioIntegrityMetric", "needs audio"),
         ("ragas:AgentGoalAccuracy", "needs a conversation"),
     ],
 )

@@ -39,7 +39,7 @@ class PeerJudge(Judge, ABC):
 
     peer: ClassVar[str]
     classes: ClassVar[dict[str, Any]]
-    """Their single-turn metrics, by name."""
+    """Their metrics, by name."""
     standing_for: ClassVar[dict[str, str]]
     """Their class for each of our metrics that has one."""
     fields: ClassVar[dict[str, Input]]
@@ -71,7 +71,8 @@ class PeerJudge(Judge, ABC):
         """Build the metric, and name the fields of a sample that it reads."""
 
     @abstractmethod
-    async def measure(self, metric: PeerMetric, values: dict[str, Any], exchange: Exchange) -> Score: ...
+    async def measure(self, metric: PeerMetric, sample: Sample, exchange: Exchange) -> Score:
+        """The sample has one reference at most."""
 
     def embeds(self, metric: PeerMetric) -> bool:
         return False
@@ -93,8 +94,7 @@ class PeerJudge(Judge, ABC):
     def _identify(self, name: str, metric: PeerMetric) -> MetricIdentity:
         if metric.class_name not in self.classes:
             raise InputError(
-                f"{self.peer} has no single-turn metric '{metric.class_name}': "
-                f"{suggest(metric.class_name, self.classes)}"
+                f"{self.peer} has no metric '{metric.class_name}': {suggest(metric.class_name, self.classes)}"
             )
         try:
             needed = self.needs(metric, Exchange(self._asker, self._embedder, 0, Meter()))
@@ -104,8 +104,8 @@ class PeerJudge(Judge, ABC):
             ) from error
         if unknown := [field for field in needed if field not in self.fields]:
             raise InputError(
-                f"{metric.metric} needs {', '.join(unknown)}, but a judge sees only "
-                "the question, the answer, the contexts and the reference: choose another metric"
+                f"{metric.metric} needs {', '.join(unknown)}, which this judge cannot be given: "
+                "choose another metric"
             )
         # Both insist on a question, which faithfulness does not need.
         inputs = dict.fromkeys(self.fields[field] for field in needed)
@@ -126,7 +126,8 @@ class PeerJudge(Judge, ABC):
         for reference in sample.references if uses_reference else [""]:
             exchange = begin()
             try:
-                score = await self.measure(self._metrics[name], self._values(sample, reference), exchange)
+                one = replace(sample, references=(reference,) if reference else ())
+                score = await self.measure(self._metrics[name], one, exchange)
             except Exception as error:  # their metrics raise whatever they like
                 score = judge_failed(f"{self.peer} raised {type(error).__name__}: {quote(str(error))}")
             if isinstance(exchange.failure, Halt):
@@ -140,12 +141,12 @@ class PeerJudge(Judge, ABC):
             return replace(best, risk=float(best.value < 1))
         return best
 
-    def _values(self, sample: Sample, reference: str) -> dict[str, Any]:
-        turns = "".join(f"User: {question}\nAssistant: {answer}\n" for question, answer in sample.history)
-        question = f"{turns}User: {sample.question}" if turns else sample.question or "(no question)"
-        contexts = [without_gaps(text).strip() or "(empty)" for text in sample.contexts]
-        ours = {"question": question, "answer": sample.answer, "contexts": contexts, "reference": reference}
-        return {field: ours[name] for field, name in self.fields.items()}
+
+def texts_of(sample: Sample) -> tuple[str, list[str]]:
+    """The question, after any earlier turns, and the contexts. Both packages refuse an empty one."""
+    turns = "".join(f"User: {question}\nAssistant: {answer}\n" for question, answer in sample.history)
+    question = f"{turns}User: {sample.question}" if turns else sample.question or "(no question)"
+    return question, [without_gaps(text).strip() or "(empty)" for text in sample.contexts]
 
 
 def in_range(value: object, reason: str, low: float = 0, high: float = 1) -> Score:

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 from judged.judges.metrics import PeerMetric
 from judged.judges.peers.exchange import Exchange, check_count
 from judged.judges.peers.extras import extra, switch_telemetry_off
-from judged.judges.peers.judge import PeerJudge, in_range
+from judged.judges.peers.judge import PeerJudge, in_range, texts_of
 from judged.llm.json_text import final_json
-from judged.records.scores import Input, Score, Scored, Unscored
+from judged.records.scores import Input, Sample, Score, Scored, Unscored
 
 switch_telemetry_off()
 with extra("ragas"):
@@ -113,8 +113,12 @@ class RagasJudge(PeerJudge):
     def embeds(self, metric: PeerMetric) -> bool:
         return "embeddings" in inspect.signature(self.classes[metric.class_name]).parameters
 
-    async def measure(self, metric: PeerMetric, values: dict[str, Any], exchange: Exchange) -> Score:
+    async def measure(self, metric: PeerMetric, sample: Sample, exchange: Exchange) -> Score:
         built = self._build(metric, exchange)
+        question, contexts = texts_of(sample)
+        reference = next(iter(sample.references), "")
+        ours = {"question": question, "answer": sample.answer, "contexts": contexts, "reference": reference}
+        values = {field: ours[name] for field, name in self.fields.items()}
         if metric.class_name == "SemanticSimilarity":
             await built.embeddings.fetch([values["reference"], values["response"]])
         result = await built.ascore(**{field: values[field] for field in self.needs(metric, exchange)})
