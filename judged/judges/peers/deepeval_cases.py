@@ -42,7 +42,10 @@ def conversation_case(sample: Sample, given: dict[str, Any]) -> ConversationalTe
                 tools_called=_calls(turn.steps) or None,
             ),
         ]
-    fields = {"chatbot_role": sample.system or None, "expected_outcome": next(iter(sample.references), None)}
+    fields: dict[str, Any] = {
+        "chatbot_role": sample.system or None,
+        "expected_outcome": next(iter(sample.references), None),
+    }
     return ConversationalTestCase(turns=turns, **fields | given)
 
 
