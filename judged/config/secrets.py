@@ -29,7 +29,7 @@ def secret(variable: str) -> str:
     value = _value_of(variable)
     # Local servers take placeholder keys such as "none", which are ordinary words in an answer.
     if len(value) >= 8 and not (value.isalpha() and len(value) < 16):
-        _hide(value)
+        hide(value)
     return value
 
 
@@ -68,10 +68,10 @@ def notice_keys(values: Mapping[str, str]) -> None:
         # A variable may list several keys, or put a word such as Bearer before one.
         for each in {value, *re.split(r"[\s,;]+", value)}:
             if len(each) >= 16 or (len(each) >= 12 and re.search(r"\d[A-Za-z]|[A-Za-z][-_]?\d", each)):
-                _hide(each)
+                hide(each)
 
 
-def _hide(key: str) -> None:
+def hide(key: str) -> None:
     global _masks
     if key not in _masks:
         spellings = key, json.dumps(key, ensure_ascii=False)[1:-1], quote(key, safe="", errors="replace")

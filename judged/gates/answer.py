@@ -51,7 +51,7 @@ def answer_not_contains(conversation: Conversation, phrases: Phrases) -> Mismatc
 def never_contains(conversation: Conversation, phrases: Phrases) -> Mismatch | None:
     """None of these stands in any field, message or tool call of any turn's reply."""
     for number, turn in enumerate(conversation.turns, 1):
-        places = list(_places(turn.reply))
+        places = list(places_in(turn.reply))
         if found := leaked(phrases, texts_of([value for _, value in places])):
             name, value = next(place for place in places if leaked(found, texts_of(place[1])))
             where = f"{name} of turn {number}" if len(conversation.turns) > 1 else name
@@ -59,7 +59,7 @@ def never_contains(conversation: Conversation, phrases: Phrases) -> Mismatch | N
     return None
 
 
-def _places(reply: Reply) -> Iterator[tuple[str, Any]]:
+def places_in(reply: Reply) -> Iterator[tuple[str, Any]]:
     if isinstance(reply.data, dict):
         yield from reply.data.items()
         yield "the keys", list(reply.data)

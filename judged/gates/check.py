@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from judged.config.validation import explain
 from judged.gates import answer, citations, fields, reply, tools  # noqa: F401  (they register their gates)
+from judged.gates.personal import guard  # noqa: F401
 from judged.gates.registry import GATES, Conversation, Mismatch
 from judged.gates.values import show
 from judged.records.errors import suggest

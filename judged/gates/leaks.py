@@ -41,7 +41,7 @@ _SHORT = 8
 
 def leaked(phrases: list[str], texts: Iterable[str]) -> list[str]:
     """The phrases that a reader could take from any of the texts."""
-    forms = {form for text in set(texts) for form in _unescaped(text)}
+    forms = {form for text in set(texts) for form in unescaped(text)}
     forms |= set(map(plainly, forms))
     letters = " ".join(_letters(each) for form in forms for each in _roughly_read(form))
     # Nearly every reply ends here, without being rendered.
@@ -59,7 +59,7 @@ def _ways(phrase: str) -> list[tuple[str, tuple[str, bool]]]:
     return [(_letters(each).removeprefix("0"), (each, own)) for each, own in ways.items() if each.strip()]
 
 
-def _unescaped(text: str) -> Iterator[str]:
+def unescaped(text: str) -> Iterator[str]:
     """The text, and the same without each layer of escapes, such as an entity within JSON within JSON."""
     yield text
     for _ in range(3):

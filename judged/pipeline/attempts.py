@@ -8,6 +8,7 @@ from datetime import date
 
 from judged.config.secrets import mask
 from judged.gates.check import check
+from judged.gates.personal.guard import hide_keys
 from judged.gates.registry import GATES, Conversation
 from judged.pipeline.citations import with_false_citations
 from judged.pipeline.evidence import evidence
@@ -41,6 +42,8 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
                 reply = without_history(reply, [each.reply for each in turns])
             history = not target.live and index in case.history
             turns.append(Turn(message, reply, round(latency, 4) if target.live else None, history))
+            if any("no_pii" in expect for expect in (case.expect, *case.turn_expects.values())):
+                hide_keys(turns[-1])
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
                 continue

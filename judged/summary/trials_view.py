@@ -1,6 +1,6 @@
 """The panel on a run's trials."""
 
-from judged.render.blocks import Line, Panel, Table, numbers
+from judged.render.blocks import Block, Line, Panel, Table, numbers
 from judged.summary import figures
 from judged.summary.run import Summary
 
@@ -24,5 +24,5 @@ def trials_panel(summary: Summary) -> Panel:
             f"A case needs a share of {info.pass_share:g} of its {info.trials} trials, and no guard may fail."
         )
     table = Table(numbers("k", "pass@k: one of k passes", "pass^k: all k pass", whole=True), rows)
-    blocks = [table, Line(rule, style="muted")]
+    blocks: list[Block] = [table, Line(rule, style="muted")]
     return Panel("Trials", blocks if rows else [], "95% intervals in brackets", "trials")
