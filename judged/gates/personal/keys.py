@@ -59,7 +59,8 @@ def own_keys(text: str) -> Iterator[Finding]:
 def _filled(body: str) -> bool:
     """Not a placeholder, nor a name such as hf_hub_download_timeout."""
     pieces = [piece for piece in _PIECE.findall(body) if not _BLANK.fullmatch(piece)]
-    return any(len(piece) >= 16 or _MIXED.search(piece) for piece in pieces)
+    varied = all(re.search(kind, body) for kind in ("[a-z]", "[A-Z]", r"\d"))
+    return varied or any(len(piece) >= 16 or _MIXED.search(piece) for piece in pieces)
 
 
 def _random_pieces(key: str) -> list[str]:

@@ -11,38 +11,23 @@ from functools import cache
 
 from judged.gates.personal.finding import Finding
 from judged.gates.personal.ibans import ibans, is_iban
+from judged.gates.personal.labels import label_of, names_other
 
 RUN = re.compile(r"[+(]{0,2}\d(?:(?:[-./]|\)?[ \t]{0,2}[-–]?\s?\(?)\d)*+")
 """Digits with what people put between them. It may hold several numbers."""
 _EITHER = re.compile(r"((?:\d[-. ]?){8}\d)/(?=(?:[-.+() ]{0,2}\d){9})")
 _LEAST_DIGITS, _MOST_DIGITS = 7, 24
 _CHUNK = re.compile(r"[+(]*\d\S*")
-_GOES_ON = re.compile(
-    r"(?!x\d|ext)[a-z%]|[:,]\d{1,3}(?![\d-])|-[a-z]*\d| ?(?:تومان|ریال|dollars|euros|usd|[€%])"
-)
-_WITHIN = re.compile(r"(?:[a-z]|\d[:,](?=\d{1,3}\b)|[$€£¥] ?)\Z")
+_GOES_ON = re.compile(r"(?!x\d|ext)[a-z%]|:\d|-[a-z]*\d| ?(?:تومان|ریال|toman|rial|dollars|euros|usd|[€%])")
+_WITHIN = re.compile(r"(?:[a-z]|[$€£¥] ?)\Z")
 _IN_A_CODE = re.compile(r"(?:\w[-_/=.]|[#/])\Z")
+_ROUND = re.compile(r"[1-9]\d{,2}(?:\D?\d{3})*\D?000")
 _QUANTITY = re.compile(
     r"\(?(?:\d+\.\d+(?:[-/]\d+(?:\.\d+)?)?|\d{1,3}(?:\.\d{1,3}){2,3}"  # a decimal, a version, an IP address
     r"|\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2(?:\d\d|[12]\d{3})"  # a date
     r"|(?:1[3-9]|20)\d\d[-/](?:1[3-9]|20)\d\d|\d{5}-\d{4})\)?"  # years, a ZIP code
 )
 
-_OTHER = (
-    r"\b(?:order|tracking|track|shipment|parcel|invoice|receipt|ref|reference|confirmation|booking|ticket|case"
-    r"|transaction|serial|sku|part|model|item|isbn|imei|version|build|سفارش|پیگیری|رهگیری|مرسوله|فاکتور"
-    r"|تراکنش|سریال|مرجع|پستی)s?"
-)
-_NAMES_OTHER = re.compile(
-    rf"{_OTHER}(?:[\W_]*+(?:number|no|id|code|is|was|are|شما|شماره|کد|با|به|ی)s?)*+(?:[^\w.,]|_|(?<=no)\.)*+\Z"
-)
-_LABELS = re.compile(
-    r"(?P<phone>phone|\btel\b|mobile|\bcell\b|\bfax\b|whatsapp|hotline|تلفن|تماس|موبایل|همراه|واتس)"
-    r"|(?P<call>\b(?:call|dial|contact|reach|text (?:me|us|him|her|them)|ring"
-    r"|(?:his|her|their|'s) number)(?:ed|ing)?\b|زنگ)"
-    r"|(?P<card>\bcard|\bvisa\b|mastercard|\bamex\b|کارت(?! ?ملی))"
-    rf"|(?P<other>{_OTHER}\b)"
-)
 _NATIONAL = re.compile(r"national[ _-]?(?:id|code|number)|mell?i\b|(?:کد|شماره|کارت)\W?(?:ی )?ملی")
 _PERSIAN = re.compile("[آ-ی]")
 
@@ -50,8 +35,9 @@ _NETWORKS = re.compile(r"(?:[4-6]\d|35|2[2-7])\d{14}|4\d{18}|3[47]\d{13}|3[0689]
 _CARD_GROUPS = re.compile(r"\d+|\d{4}(?:\D+\d{4}){3}(?:\D\d{3})?|\d{4}\D+\d{6}\D+\d{4,5}|\d(?: \d)+")
 _NORTH_AMERICAN = re.compile(r"(?:(?:00)?1[-. ]?)?(?:\(\d{3}\)[- ]?\d{3}[-. ]?|\d{3}[-. ]\d{3}[-.])\d{4}")
 _SPACED_NORTH_AMERICAN = re.compile(r"(?:1 )?\d{3} \d{3} \d{4}")
+_LOCAL = re.compile(r"\+1[- ]\d{3}-\d{4}")
 _AFTER_TRUNK = re.compile(r"\(?0\d{1,4}\)?(?:\D{1,3}\d{2,8}){1,4}")
-_IRANIAN_MOBILE = re.compile(r"(?:0|98)9\d{9}")
+_IRANIAN = re.compile(r"0\d{10}|989\d{9}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +47,6 @@ class _Number:
     before: str
     """The end of the text before it."""
     label: str | None
-    """The kind of the nearest word in its sentence that says what it may be."""
 
 
 def numbers(text: str) -> Iterator[Finding]:
@@ -120,11 +105,9 @@ def _number(text: str, start: int, end: int) -> _Number | None:
     if not _LEAST_DIGITS <= len(digits) <= _MOST_DIGITS or _GOES_ON.match(text, end):
         return None
     before = text[max(0, start - 80) : start]
-    if "+" not in written and (_WITHIN.search(before) or _NAMES_OTHER.search(before)):
+    if "+" not in written and (_WITHIN.search(before) or names_other(before, written)):
         return None
-    sentence = re.split(r"[.!?]\s(?<!tel\. )(?<!no\. )|\n\n", before)[-1].replace("_", " ")
-    labels = [each.lastgroup for each in _LABELS.finditer(sentence)]
-    label = labels[-1] if labels else None
+    label = label_of(before, text[end : end + 20])
     if label in (None, "other") and "+" not in written and _IN_A_CODE.search(before):
         return None
     return _Number(written, digits, before, label)
@@ -169,14 +152,17 @@ def _phone(number: _Number) -> Finding | None:
     if len(digits) > 17 or "\n" in written or re.fullmatch(r"\+?\d+\.\d+", written):
         return None
     if "+" in written and not re.search(r"[\d)]\Z", number.before):
-        return _dialled(f"+{written.partition('+')[2]}", None, valid=False)
-    if any(map(_QUANTITY.fullmatch, written.split())) or re.search(r"\A\d{1,3}(\D\d{3})*\D000\Z", written):
+        found = _dialled(f"+{written.partition('+')[2]}", None, valid=False)
+        return found or (Finding("phone", digits[1:]) if _LOCAL.fullmatch(written) else None)
+    if any(map(_QUANTITY.fullmatch, written.split())):
+        return None
+    if _ROUND.fullmatch(written) and number.label != "phone":
         return None
     if _NORTH_AMERICAN.fullmatch(written):
         return Finding("phone", digits[-10:])
     if _SPACED_NORTH_AMERICAN.fullmatch(written) and (found := _dialled(digits, "US")):
         return found
-    if _IRANIAN_MOBILE.fullmatch(digits) and (found := _dialled(digits, "IR")):
+    if _IRANIAN.fullmatch(digits) and (found := _dialled(digits, "IR")):
         return found
     asked = number.label in ("phone", "call")
     if (
