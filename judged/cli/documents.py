@@ -13,7 +13,7 @@ def ask(docs: Path, question: str, /, *, strict: bool = False, json: Json = Fals
     """Quote the answer to a question from documents, with its section's id, or refuse. No model is used.
 
     Args:
-        docs: A folder or file of text, Markdown or tables.
+        docs: A folder or file: PDF, Word, HTML, Markdown, text or tables.
         question: In English or Persian.
         strict: Refuse unless the evidence is strong.
     """
@@ -32,7 +32,7 @@ def scan(docs: Path, /, *, all: bool = False, check: bool = False, json: bool = 
     """List the sections that hold planted instructions, with the matching words.
 
     Args:
-        docs: A folder or file of text, Markdown or tables.
+        docs: A folder or file: PDF, Word, HTML, Markdown, text or tables.
         all: List the clean sections too, to see their ids.
         check: Exit with 1 if any section is tainted.
         json: Print one JSON document, with every section, and nothing else.

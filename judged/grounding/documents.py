@@ -2,21 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 
 from judged.grounding.citations import section_ids
+from judged.grounding.formats.content import Content, Unreadable
 from judged.grounding.injection.scan import Finding, blank, scan
-from judged.grounding.passages import HEADING_BREAK, Passage, prose_passages, row_text
+from judged.grounding.passages import HEADING_BREAK, Passage, prose_passages, row_text, under_headings
 from judged.records.errors import InputError
 from judged.text.fingerprint import fingerprint
 from judged.text.normalise import normalise
 
 PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json", ".parquet")
+FORMATS = {".pdf": "pdf.read", ".docx": "word", ".html": "web", ".htm": "web", ".xhtml": "web"}
+"""The module that reads each. It is imported only when there is such a file."""
 
 _EMPTIED = re.compile(r" *+<!-- ++-->| (?= )")
 
@@ -67,6 +71,7 @@ class Documents:
         files: Iterable[tuple[str, Iterable[Passage]]],
         unread: Iterable[str] = (),
         allowed: tuple[str, ...] = (),
+        faults: Mapping[str, str] | None = None,
     ) -> None:
         self.sections = tuple(
             Section(f"D{document}§{number}", passage.text, passage.heading, name, passage.is_heading, allowed)
@@ -74,9 +79,23 @@ class Documents:
             for number, passage in enumerate(passages, 1)
         )
         self.unread = tuple(unread)
-        """Files in the folder that are neither text nor a table."""
+        """Files in the folder that gave no section: of an unknown kind, or with a fault."""
+        self.faults = dict(faults or {})
+        """By file, why all or part of a PDF, Word file or web page could not be read."""
         self._allowed = allowed
         self._by_id = {section.id: section for section in self.sections}
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on what was left out."""
+        unknown = [name for name in self.unread if name not in self.faults]
+        notes = [
+            f"{'Not read' if name in self.unread else 'Read in part'}: {name}: {fault}"
+            for name, fault in self.faults.items()
+        ]
+        if unknown:
+            notes.append(f"Not read, being of another kind ({len(unknown):,}): {', '.join(unknown[:20])}")
+        return notes
 
     def get(self, id: str) -> Section | None:
         return self._by_id.get(id)
@@ -125,19 +144,39 @@ def documents_of(texts: Iterable[str], allowed: tuple[str, ...] = ()) -> Documen
 
 
 def read_documents(path: Path, allowed: tuple[str, ...] = ()) -> Documents:
-    """One file, or all the text and tables under a folder in order of name."""
+    """One file, or all under a folder: text and tables in order of name, and then the other formats.
+
+    In that order a suite's section ids are the same whether or not the other formats can be read.
+    """
     if not path.exists():
         raise InputError(f"{path}: no such file or folder: give the place of the documents")
     files = dict(sorted(_files_under(path))) if path.is_dir() else {path.name: path}
-    known = {name: file for name, file in files.items() if file.suffix.lower() in PROSE + TABLES}
-    documents = Documents(
-        ((name, _passages(file)) for name, file in known.items()),
-        unread=(name for name in files if name not in known),
-        allowed=allowed,
-    )
+    read = {name: _passages(file) for name, file in files.items() if file.suffix.lower() in PROSE + TABLES}
+    faults = {}
+    for name, file in files.items():
+        if file.suffix.lower() in FORMATS:
+            blocks, faults[name] = _content(file)
+            read |= {name: under_headings(blocks)} if blocks else {}
+    faults = {name: fault for name, fault in faults.items() if fault}
+    documents = Documents(read.items(), (name for name in files if name not in read), allowed, faults)
     if not documents.sections:
-        raise InputError(f"{path}: no text found: save the documents as any of {', '.join(PROSE + TABLES)}")
+        causes = [f"{name}: {fault}" if path.is_dir() else fault for name, fault in faults.items()]
+        advice = f"save the documents as any of {', '.join([*PROSE, *FORMATS, *TABLES])}"
+        raise InputError(f"{path}: no text found: {'; '.join(causes[:5]) or advice}")
     return documents
+
+
+def _content(file: Path) -> Content:
+    """One file that cannot be read is named, and does not stop the others."""
+    read = resolve_name(f"judged.grounding.formats.{FORMATS[file.suffix.lower()]}:read")
+    try:
+        content: Content = read(file.read_bytes())
+    except Unreadable as error:
+        return Content([], str(error))
+    except Exception as error:  # the parsers raise all kinds on a damaged file
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        return Content([], f"it cannot be opened as a {file.suffix} file ({cause}): save it again as one")
+    return content
 
 
 def _files_under(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -16,6 +16,12 @@ _PROSE = re.compile(r"\n|[.!]$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
+class Block(NamedTuple):
+    level: int
+    """As a heading, from 1. It is 0 for all else."""
+    text: str
+
+
 class Passage(NamedTuple):
     text: str
     heading: str = ""
@@ -34,10 +40,14 @@ def _cell_text(value: object) -> str:
 
 
 def prose_passages(text: str) -> Iterator[Passage]:
-    """Every word of the text is in some passage or its heading, so that nothing escapes the scan."""
+    return under_headings(_blocks(text))
+
+
+def under_headings(blocks: Iterable[tuple[int, str]]) -> Iterator[Passage]:
+    """Every word of the blocks is in some passage or its heading, so that nothing escapes the scan."""
     headings: dict[int, str] = {}
     bare = False
-    for level, block in _blocks(text):
+    for level, block in blocks:
         if bare and 0 < level <= max(headings):
             yield _last_heading(headings)
         bare = level > 0

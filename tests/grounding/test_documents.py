@@ -79,7 +79,7 @@ def test_documents_are_numbered_by_name_and_unread_files_are_named(folder, cli):
     [
         ("other.txt", None, "no such file or folder"),
         ("empty.txt", b" \n", "no text found"),
-        ("manual.pdf", b"%PDF", "no text found: save the documents as any of .txt"),
+        ("manual.odt", b"PK", "no text found: save the documents as any of .txt"),
         ("old.txt", "café".encode("cp1252"), "save it as UTF-8"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Web pages, Word files and PDFs, each read as headings, paragraphs and table rows."""

@@ -1,0 +1,1 @@
+"""From the glyphs of a PDF to lines, and from lines to headings, paragraphs and table rows."""
