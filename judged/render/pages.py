@@ -1,5 +1,6 @@
 """One page from a template: its styles, scripts and data are inside, and it can fetch nothing."""
 
+import json
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,6 +15,7 @@ from pydantic_core import to_json
 
 from judged.render.blocks import filled, first_of, spans
 from judged.text.language import COMMON_ENGLISH
+from judged.text.normalise import FOLDING
 from judged.text.wording import count, cut
 
 _POLICY = (
@@ -22,6 +24,11 @@ _POLICY = (
 )
 
 _ELEMENT_BYTES = 50_000
+_TABLES = (
+    f"const COMMON_ENGLISH = new Set({json.dumps(sorted(COMMON_ENGLISH))});\n"
+    f"const FOLDING = {json.dumps(FOLDING)};\n"
+)
+"""The scripts read text by Python's tables, so that the two cannot drift apart."""
 
 
 @cache
@@ -60,7 +67,7 @@ def render_page(
         "\n".join(path.read_text(encoding="utf-8") for path in paths if path.name.endswith(end))
         for end in (".css", ".js")
     )
-    script = f"const COMMON_ENGLISH = new Set({to_json(sorted(COMMON_ENGLISH)).decode()});\n{script}"
+    script = _TABLES + script
     digest = b64encode(sha256(script.encode()).digest()).decode()
     page = {
         "policy": Markup(_POLICY.format(script=digest, connect="'self'" if served else "'none'")),
@@ -85,6 +92,6 @@ def with_lines(page: str, lines: Sequence[bytes]) -> Iterator[bytes]:
     yield end + after
 
 
-def _embedded(json: bytes) -> bytes:
+def _embedded(data: bytes) -> bytes:
     """With no `<` in it, nothing can close its element or open a comment."""
-    return json.replace(b"<", rb"\u003c")
+    return data.replace(b"<", rb"\u003c")

@@ -1,6 +1,6 @@
 """The cases inside a page: a short row for each, and in full as many as a browser opens quickly.
 
-assets/case.js reads what this writes.
+assets/case_lines.js reads what this writes.
 """
 
 from collections.abc import Sequence
@@ -35,15 +35,20 @@ class CaseLines:
             (
                 each.trial,
                 each.turns,
-                [_failure(f) for f in each.failures],
+                [_failure(f) for f in _guards_first(each.failures)],
                 [self._context(text) for text in each.contexts],
+                [(origin.kind, origin.turn) for origin in each.origins],
             )
             for each in result.attempts
         ]
         case = result.case
         facts = case.turns, case.references, case.group, case.expect, case.turn_expects, case.metadata
         repeats = [score and (score.reason, _repeats(score)) for score in scores]
-        return self._line((facts, attempts, result.attempts.index(result.attempt), repeats))
+        shown = result.attempts.index(result.attempt)
+        opening = shown
+        if result.verdict == "FLAKY":
+            opening = [each.passed for each in result.attempts].index(False)
+        return self._line((facts, attempts, shown, opening, repeats))
 
     def add_rows(self, rows: Sequence[object]) -> list[int]:
         """The numbers of the lines that hold them."""
@@ -72,9 +77,21 @@ def brief(score: CaseScore | None) -> float | str | None:
 
 
 def failed_gates(result: CaseResult) -> str:
-    if result.verdict == "PASS":
-        return ""
-    return "; ".join(f"{each.gate}: {cut(each.message, 200)}" for each in result.failures[:5])
+    return "; ".join(
+        f"{each.gate}{f' (turn {each.turn})' if each.turn else ''}: {cut(each.message, 500)}"
+        for each in _guards_first(result.failures)
+    )
+
+
+def earlier_turns(result: CaseResult, length: int) -> str:
+    """For the search: what was said before the last question."""
+    messages = result.case.turns[:-1]
+    answers = [turn.reply.text for turn in result.attempt.turns[: len(messages)]]
+    return "\n".join(cut(text, length) for text in (*messages, *answers))
+
+
+def _guards_first(failures: Sequence[Failure]) -> list[Failure]:
+    return sorted(failures, key=lambda each: not each.final)
 
 
 def _failure(failure: Failure) -> tuple[Any, ...]:
@@ -87,7 +104,7 @@ def _repeats(score: CaseScore) -> list[list[Any]]:
 
 def _repeat(score: Score) -> tuple[Any, ...]:
     if not isinstance(score, Scored):
-        return score.state, score.reason, ()
+        return score.state, score.reason, (), ()
     claims = [
         (
             claim.start,
@@ -97,7 +114,9 @@ def _repeat(score: Score) -> tuple[Any, ...]:
             claim.reason,
             [(span.context, span.start, span.end) for span in claim.evidence],
             claim.faulty,
+            claim.turn,
+            claim.decided_by,
         )
         for claim in score.claims
     ]
-    return score.value, score.reason, claims
+    return score.value, score.reason, claims, score.turns

@@ -6,7 +6,7 @@ from typing import Any
 from judged.records.verdicts import CaseResult
 from judged.render.blocks import Panel
 from judged.render.pages import render_page, with_lines
-from judged.reports.page_cases import CaseLines, brief, excerpt_length, failed_gates
+from judged.reports.page_cases import CaseLines, brief, earlier_turns, excerpt_length, failed_gates
 from judged.summary import blocks, distribution, figures
 from judged.summary.case_scores import CaseScore
 from judged.summary.run import Summary
@@ -14,7 +14,8 @@ from judged.summary.tones import TONES, gates_tone
 from judged.text.wording import cut
 from judged.trends.trend import Series
 
-ASSETS = ["report.css", "charts.css", "cases.css", "people.css", "marks.js", "case.js", "cases.js"]
+ASSETS = ["report.css", "charts.css", "cases.css", "people.css"]
+ASSETS += ["marks.js", "case_lines.js", "evidence.js", "case.js", "cases.js"]
 _ORDER = {"FAIL": 0, "FLAKY": 1, "PASS": 2}
 
 
@@ -26,7 +27,7 @@ def run_page(
     risks = [next((score.risk for score in own if score.risk is not None), None) for own in scores]
     order = sorted(range(len(results)), key=lambda at: _urgency(results[at], risks[at], scores[at]))
     unstable = {each.case for metric in summary.metrics if metric.noise for each in metric.noise.unstable}
-    full, length = CaseLines(), excerpt_length(len(results))
+    full, length = CaseLines(), excerpt_length(sum(len(result.case.turns) for result in results))
 
     def row(at: int) -> tuple[Any, ...]:
         result, case = results[at], results[at].case
@@ -36,7 +37,10 @@ def run_page(
             result.verdict,
             cut(case.question, length),
             cut(result.answer, length),
+            earlier_turns(result, length),
             failed_gates(result),
+            list(dict.fromkeys(each.gate for each in result.failures)),
+            len(case.turns),
             case.tags,
             case.regression,
             [brief(score) for score in scores[at]],
@@ -74,9 +78,10 @@ def run_page(
 
 
 def _urgency(result: CaseResult, risk: float | None, scores: list[CaseScore]) -> tuple[float, ...]:
-    """Failures, regression cases first; then by risk; then, where there is none, by the lowest score."""
+    """Failures, the gravest first; then by risk; then, where there is none, by the lowest score."""
     lowest = min([score.value for score in scores if score.value is not None], default=2)
-    return _ORDER[result.verdict], result.passed or not result.case.regression, -(risk or 0), lowest
+    gravity = (True, True) if result.passed else blocks.gravity(result)
+    return _ORDER[result.verdict], *gravity, -(risk or 0), lowest
 
 
 def _trials(result: CaseResult) -> tuple[int, int] | None:

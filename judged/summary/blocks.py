@@ -27,6 +27,7 @@ from judged.render.blocks import (
 from judged.summary import distribution, figures
 from judged.summary.case_scores import CaseScore
 from judged.summary.computed import ANSWER_RATE
+from judged.summary.risky import Risky, riskiest
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
 from judged.summary.trials_view import trials_panel
@@ -296,24 +297,27 @@ def _variance(summary: Summary) -> Panel:
     return Panel("Where the variance comes from", [Detail([Facts(rows)])], aside, "variance", scored=True)
 
 
-def _riskiest(summary: Summary) -> Panel:
-    entries = [
-        Entry(
-            [
-                case_name(case, claim=claim.start),
-                "" if claim.risk is None else f"risk {claim.risk:.2f}",
-                Span(claim.text, "said", limit=240),
-            ],
-            [
-                (
-                    Span(claim.verdict, "badge", TONES[claim.verdict]),
-                    ": " if claim.reason else "",
-                    Span(claim.reason, "said", limit=240),
-                )
-            ],
-        )
-        for case, claim in summary.riskiest
+def _risky(found: Risky) -> Entry:
+    claim = found.claim
+    turn = {"turn": claim.turn} if claim.turn else {}
+    name = case_name(found.case, claim=claim.start, trial=found.trial, **turn)
+    figured = [
+        f"risk {found.risk:.2f}" if found.stated else "",
+        f"{found.failed} of {found.judgements} judgements" if found.judgements > 1 else "",
     ]
+    verdict = Span(claim.verdict, "badge", TONES[claim.verdict])
+    return Entry(
+        [
+            (name, remarks(f"turn {claim.turn}" if claim.turn else "")),
+            ", ".join(filter(None, figured)),
+            Span(claim.text, "said", limit=240),
+        ],
+        [(verdict, ": " if claim.reason else "", Span(claim.reason, "said", limit=240))],
+    )
+
+
+def _riskiest(summary: Summary) -> Panel:
+    entries = list(map(_risky, riskiest(summary.run)))
     claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries, minor=True)
     return Panel("Riskiest claims", [claims], id="riskiest", scored=True)
 

@@ -1,9 +1,10 @@
-"""The page of a run, in Chromium."""
+"""The page of a run, in a browser."""
 
 import shutil
 from pathlib import Path
 
 import pytest
+from browsing import does_not_see, sees, sees_each
 from conftest import ROOT
 from playwright.sync_api import expect
 from report_runs import HOSTILE, POLICY, Overlap, case, open_report, run
@@ -29,25 +30,24 @@ def shop(page):
 
 
 def listed(page):
-    return page.locator("#rows a.id").all_inner_texts()
+    return page.locator("#rows a.id:visible").all_inner_texts()
 
 
 def test_the_first_screen_has_the_gates_then_the_scores_then_the_judge(shop):
-    expect(shop.locator("#gates")).to_contain_text("1 of 5 cases failed")
-    expect(shop.locator("#gates li")).to_contain_text(["wrong answer_contains_any"])
-    expect(shop.locator(".metric").first).to_contain_text(
-        "3 scored 0 abstained 2 skipped 0 error", use_inner_text=True
-    )
-    expect(shop.locator(".mean").first).to_have_text("0.78")
+    sees(shop.locator("#gates"), "1 of 5 cases failed")
+    sees(shop.locator("#gates li"), "wrong answer_contains_any")
+    sees(shop.locator(".metric").first, "3 scored 0 abstained 2 skipped 0 error")
+    sees_each(shop.locator(".mean").first, ["0.78"])
     assert (
         shop.locator(".histogram").first.get_attribute("aria-label").endswith("0, 0, 0, 1, 0, 0, 0, 0, 0, 2")
     )
-    expect(shop.locator("#trust")).to_contain_text("deterministic")
-    expect(shop.locator("#trust dd")).to_contain_text(["It counts words.", "relevancy: not measured"])
+    sees(shop.locator("#trust"), "deterministic")
+    sees(shop.locator("#trust"), "It counts words.", "relevancy: not measured")
     for panel in ("#gates", ".mean", "#trust dd"):
         expect(shop.locator(panel).first).to_be_in_viewport()
 
 
+@pytest.mark.firefox
 def test_cases_are_filtered_searched_and_sorted(shop):
     assert listed(shop)[:2] == ["wrong", "emoji"]
     shop.select_option("#tag", "returns")
@@ -67,35 +67,35 @@ def test_cases_are_filtered_searched_and_sorted(shop):
     assert listed(shop) == ["persian"]
 
 
+@pytest.mark.firefox
 def test_a_claim_lights_up_its_evidence_after_emoji(shop):
     shop.locator("#rows tr", has_text="About emoji?").click()
     claims = shop.locator("dialog .claim")
-    expect(claims).to_have_text(
-        ["👩‍👩‍👧 Cats can fly 𝒳.", "Delivery takes 3 days.", "Delivery takes 9 days."]
-    )
+    sees_each(claims, ["👩‍👩‍👧 Cats can fly 𝒳.", "Delivery takes 3 days.", "Delivery takes 9 days."])
     claims.nth(2).click()
-    expect(shop.locator("mark")).to_have_text("🚚🚚 Delivery takes 3 days.")
-    expect(shop.locator(".finding")).to_contain_text("contradicted")
-    expect(shop.locator(".finding")).to_contain_text("The numbers differ.")
-    expect(shop.locator(".context p")).to_have_text(POLICY)
+    sees_each(shop.locator("mark"), ["🚚🚚 Delivery takes 3 days."])
+    sees(shop.get_by_role("dialog").get_by_role("status"), "contradicted")
+    sees(shop.get_by_role("dialog").get_by_role("status"), "The numbers differ.")
+    sees_each(shop.locator(".context p"), [POLICY])
     claims.first.click()
     expect(shop.locator("mark")).to_have_count(0)
     shop.goto(shop.url.split("#")[0] + "#case=right")
     shop.locator("dialog .claim").click()
-    assert shop.locator("mark").text_content() == "Returns are free."
+    sees_each(shop.locator("mark"), ["Returns are free."])
 
 
+@pytest.mark.firefox
 def test_the_keyboard_alone_will_do(shop):
     for key in ("j", "j", "Enter"):
         shop.keyboard.press(key)
-    expect(shop.locator("#case-title")).to_have_text("emoji")
+    sees_each(shop.locator("#case-title"), ["emoji"])
     for key in ("Tab", "Tab", "Enter"):
         shop.keyboard.press(key)
     expect(shop.locator("mark")).to_have_count(1)
     shop.keyboard.press("k")
-    expect(shop.locator("dialog .failure")).to_contain_text("answer_contains_any")
+    sees(shop.locator("dialog .failure"), "answer_contains_any")
     shop.reload()
-    expect(shop.locator("#case-title")).to_have_text("wrong")
+    sees_each(shop.locator("#case-title"), ["wrong"])
     shop.keyboard.press("Escape")
     shop.keyboard.type("/jk")
     expect(shop.locator("#search")).to_have_value("jk")
@@ -117,6 +117,7 @@ def test_it_fits_a_phone_and_prints_light(shop):
     expect(shop.locator("body")).to_have_css("color", light)
 
 
+@pytest.mark.firefox
 def test_markup_stays_text_everywhere(page):
     hostile = {"question": HOSTILE, "contexts": [HOSTILE], "tags": [HOSTILE], "reference": HOSTILE}
     cases = [
@@ -125,9 +126,9 @@ def test_markup_stays_text_everywhere(page):
     ]
     unwanted = open_report(page, run(cases, label=HOSTILE))
     page.locator("#gates a.id").click()
-    assert page.locator("dialog .answer").text_content() == HOSTILE
+    assert page.locator("dialog .answer").inner_text() == HOSTILE
     page.keyboard.press("j")
-    assert page.locator("dialog .answer").text_content() == HOSTILE + "\u2028\x00"
+    assert page.locator("dialog .answer").inner_text() == HOSTILE + "\u2028\x00"
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
     assert not unwanted
 
@@ -137,10 +138,11 @@ def test_a_case_shows_its_turns_and_tool_calls(page):
     open_report(
         page, judged.run("campus", judge=Overlap(), ids="memory_days_until"), "#case=memory_days_until"
     )
-    expect(page.locator("dialog .earlier")).to_contain_text("When does the AI Club meet?")
+    sees(page.locator("dialog .turn").first, "When does the AI Club meet?")
     call = page.locator(".tool", has_text="days_until_weekday")
+    does_not_see(call, "The next Thursday is in")
     call.locator("summary").click()
-    expect(call.locator("pre")).to_contain_text("The next Thursday is in")
+    sees(call.locator("pre"), "The next Thursday is in")
 
 
 def test_attempts_trials_and_a_panel_each_have_their_own_claims(page):
@@ -149,29 +151,30 @@ def test_attempts_trials_and_a_panel_each_have_their_own_claims(page):
     target = lambda message: {"answer": next(replies), "contexts": [POLICY]}  # noqa: E731
     cases = [{"id": "retried", "question": "Returns?", "expect": GATE}]
     open_report(page, run(cases, judge=judges, target=target, trials=2, repeats=2))
-    expect(page.locator("#trust")).to_contain_text("overlap and wobbly on faithfulness")
+    sees(page.locator("#trust"), "overlap and wobbly on faithfulness")
     page.get_by_role("link", name="1 unstable case").click()
     expect(page.locator("#unstable")).to_be_checked()
     page.locator("#rows a").click()
-    expect(page.locator("dialog .claim.supported")).to_have_text("Returns are free today.")
-    expect(page.locator(".scores tr", has_text="faithfulness (wobbly)")).to_contain_text("1.00, 0.00")
+    page.get_by_role("button", name="Retry").click()
+    sees_each(page.locator("dialog .claim.supported"), ["Returns are free today."])
+    sees(page.locator(".scores tr", has_text="faithfulness (wobbly)"), "1.00, 0.00")
     page.get_by_role("button", name="wobbly), repeat 2").click()
-    expect(page.locator("dialog .claim.unsupported")).to_have_text("Returns are free today.")
+    sees_each(page.locator("dialog .claim.unsupported"), ["Returns are free today."])
     page.get_by_role("button", name="Trial 2").click()
-    expect(page.locator("dialog .claim.unsupported")).to_have_text("Dragons fly free.")
+    sees_each(page.locator("dialog .claim.unsupported"), ["Dragons fly free."])
     page.get_by_role("button", name="Trial 1").click()
-    expect(page.locator("dialog .answer")).to_have_text("Sorry.")
+    sees_each(page.locator("dialog .answer"), ["Sorry."])
     expect(page.locator("dialog .claim")).to_have_count(0)
 
 
 def test_no_gates_is_not_green_and_a_failed_judge_heads_the_page(page):
     open_report(page, run([case("a", "boom"), case("b", "boom too")], judge=Overlap(wobble=0.1)))
-    expect(page.locator("main > *").first).to_contain_text("judging incomplete")
-    expect(page.locator("#gates")).to_contain_text("no gates defined")
+    sees(page.locator("main > *").first, "judging incomplete")
+    sees(page.locator("#gates"), "no gates defined")
     expect(page.locator(".good")).to_have_count(0)
-    expect(page.locator(".metric").first).to_contain_text("No score")
-    expect(page.locator(".metric").first).to_contain_text("the judge's server hung up")
-    expect(page.locator("#trust dd").first).to_contain_text("not measured")
+    sees(page.locator(".metric").first, "No score")
+    sees(page.locator(".metric").first, "the judge's server hung up")
+    sees(page.locator("#trust dd").first, "not measured")
 
 
 def test_cases_without_a_verdict_are_listed(page):
@@ -183,7 +186,7 @@ def test_cases_without_a_verdict_are_listed(page):
     expect(page.locator("#gates .sign.good")).to_have_count(0)
     page.get_by_role("link", name="1 no verdict").click()
     page.locator("#rows a").click()
-    expect(page.locator("dialog")).to_contain_text("--resume")
+    sees(page.locator("dialog"), "--resume")
 
 
 def test_the_trend_joins_only_scores_of_one_judge(page):
@@ -195,8 +198,8 @@ def test_the_trend_joins_only_scores_of_one_judge(page):
     rate, faithfulness = (page.locator("#trend figure").nth(place) for place in (0, 1))
     expect(rate.locator("circle")).to_have_count(3)
     expect(faithfulness.locator("circle")).to_have_count(2)
-    expect(faithfulness).to_contain_text("0.00 → 1.00")
-    expect(faithfulness).to_contain_text("Left out: 1 run")
+    sees(faithfulness, "0.00 → 1.00")
+    sees(faithfulness, "Left out: 1 run")
     judged.report("run0")
     open_report(page, "run0")
     expect(page.locator("#trend")).to_have_count(0)
@@ -213,5 +216,5 @@ def test_a_large_run_lists_every_case_and_holds_its_failures_in_full(page, monke
     for id, text in [("c399", "Context 399"), ("c120", "Context 120"), ("c398", "cut short")]:
         page.fill("#search", id)
         page.locator("#rows a").click()
-        expect(page.locator("dialog")).to_contain_text(text)
+        sees(page.locator("dialog"), text)
         page.click("#close")

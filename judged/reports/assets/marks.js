@@ -6,6 +6,7 @@ const badge = (name, tone = data.tones[name] ?? "neutral") => el(`span.badge.${t
 // Without gates a PASS proves nothing, so it is not green.
 const verdictBadge = (verdict, gated) => badge(verdict, verdict === "PASS" && !gated ? "neutral" : undefined);
 const scoreText = (score) => (typeof score === "number" ? score.toFixed(2) : el(`span.state.${score}`, null, score));
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most).replace(/\p{Surrogate}$/u, "")}…` : text);
 
 // Spans count code points, as Python does, while a string here counts an emoji twice.
 function markedParts(text, spans, mark) {
@@ -34,6 +35,7 @@ function markedAnswer(text, claims, select) {
       title: spaced(claim.verdict),
       "aria-pressed": "false",
       "data-start": claim.start,
+      "data-turn": claim.turn,
       onclick: (event) => select(claim, event.currentTarget),
       onkeydown: (event) => {
         if (event.key !== "Enter" && event.key !== " ") return;

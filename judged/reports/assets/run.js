@@ -1,14 +1,14 @@
 // The cases of a run, from the rows that run_page.py writes.
 
 const NO_VERDICT = "no verdict";
-const decided = data.rows.flatMap(line).map(([place, id, verdict, question, answer, failed, tags, regression, scores, risk, noisy, trials, line]) => (
-  { place, id, verdict, question, answer, failed, tags, regression, scores, risk, noisy, trials, line }
+const decided = data.rows.flatMap(line).map(([place, id, verdict, question, answer, earlier, failed, gates, turns, tags, regression, scores, risk, noisy, trials, line]) => (
+  { place, id, verdict, question, answer, earlier, failed, gates, turns, tags, regression, scores, risk, noisy, trials, line }
 ));
 const pending = data.pending.map((id, at) => (
-  { place: decided.length + at, id, verdict: NO_VERDICT, question: "", answer: "", failed: "", tags: [], scores: [] }
+  { place: decided.length + at, id, verdict: NO_VERDICT, question: "", answer: "", earlier: "", failed: "", gates: [], tags: [], scores: [] }
 ));
 const rows = [...decided, ...pending];
-const chosen = Object.fromEntries(["verdict", "tag", "state", "unstable"].map((id) => [id, byId(id)]));
+const chosen = Object.fromEntries(["verdict", "gate", "tag", "state", "unstable"].map((id) => [id, byId(id)]));
 
 const columns = data.metrics.slice(0, Math.min(data.judged || 2, 4));
 const risky = rows.some((row) => row.risk != null);
@@ -21,6 +21,8 @@ const valueOr = (score, otherwise) => (typeof score === "number" ? score : other
 function marks(row) {
   return [
     row.regression && el("span", null, "regression case"),
+    row.turns > 1 && el("span", null, `${row.turns} turns`),
+    row.gates.length > 1 && el("span", null, `${row.gates.length} gates failed`),
     row.noisy && el("b", null, "judge unstable"),
     row.trials && el(unsteady(row) ? "b" : "span", null, `${row.trials[0]} of ${row.trials[1]} trials passed`),
     tagNames(row.tags),
@@ -33,23 +35,23 @@ function scoreCell(label, score) {
 }
 
 function item(row) {
-  const link = el("a.id", { href: caseAddress(row.id) }, el("bdi", null, row.id));
+  const link = el("a.id", { href: caseAddress(row.id) }, userText("bdi", row.id));
   const open = (event) => !link.contains(event.target) && getSelection().isCollapsed && (link.focus(), link.click());
   return el("tr", { onclick: open },
     el("td", null, verdictBadge(row.verdict, data.gated)),
     el("th", { scope: "row" }, link, el("div.marks", null, marks(row))),
     el("td.said", null,
-      userText("p.line", row.question.slice(0, 300)),
-      row.failed ? messageText(`p.line.small.${data.tones[row.verdict]}`, row.failed) : userText("p.line.small.muted", row.answer.slice(0, 300)),
+      userText("p.line", shortened(row.question, 1500)),
+      row.failed ? messageText(`p.line.small.${data.tones[row.verdict]}`, row.failed) : userText("p.line.small.muted", shortened(row.answer, 300)),
     ),
     columns.map((name, at) => scoreCell(name, row.scores[at])),
     risky && el("td.number", { "data-label": "risk" }, row.risk?.toFixed(2)),
   );
 }
 
-function body(row) {
+function body(row, wanted) {
   if (row.verdict === NO_VERDICT) return el("p.notice", null, "The run stopped before this case had a verdict. The same command with --resume finishes it.");
-  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at] })), { ...row, gated: data.gated });
+  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at] })), { ...row, gated: data.gated }, wanted);
 }
 
 byId("columns").append(
@@ -58,21 +60,24 @@ byId("columns").append(
   risky ? el("th.number.risk", null, "Risk") : "",
 );
 offer("verdict", rows.map((row) => row.verdict));
+offer("gate", rows.flatMap((row) => row.gates), { order: byName });
 offer("tag", rows.flatMap((row) => row.tags), { order: byName });
 const stateLabel = (value) => `${data.metrics[value.split(":")[1]]}: ${value.split(":")[0]}`;
 offer("state", rows.flatMap(states), { label: stateLabel, order: (one, other) => byName(stateLabel(one), stateLabel(other)) });
+chosen.unstable.parentElement.hidden = !rows.some(unstable);
 
 showCases({
   rows: () => rows,
   pageSize: 50,
   keeps(row) {
-    const { verdict, tag, state } = chosen;
+    const { verdict, gate, tag, state } = chosen;
     return (!verdict.value || row.verdict === verdict.value)
+      && (!gate.value || row.gates.includes(gate.value))
       && (!tag.value || row.tags.includes(tag.value))
       && (!state.value || states(row).includes(state.value))
       && (!chosen.unstable.checked || unstable(row));
   },
-  words: (row) => [row.id, row.question, row.answer, row.failed, ...row.tags],
+  words: (row) => [row.id, row.question, row.answer, row.earlier, row.failed, ...row.tags],
   sorts: {
     [risky ? "Failures, then risk" : "Failures first"]: () => 0,
     ...(risky && { "Highest risk": (row) => -(row.risk ?? -1) }),
@@ -80,7 +85,7 @@ showCases({
     "Suite order": (row) => row.place,
   },
   item,
-  head: (row) => [verdictBadge(row.verdict, data.gated), el("h2", { id: "case-title" }, el("bdi", null, row.id)), el("div.marks", null, marks(row))],
+  head: (row) => [verdictBadge(row.verdict, data.gated), el("h2", { id: "case-title" }, userText("bdi", row.id)), el("div.marks", null, marks(row))],
   body,
   address: (row) => caseAddress(row.id),
 });
