@@ -1,13 +1,14 @@
 """The advice on a candidate, and what a reviewer should know beside it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from judged.comparison.doubts import named
 from judged.comparison.guards import newly_failed_guards
 from judged.comparison.pairing import Pairing
-from judged.comparison.records import Advice, GateComparison, MetricComparison, Side
+from judged.comparison.records import Advice, ClaimChanges, GateComparison, MetricComparison, Side
 from judged.summary.computed import RATES
-from judged.text.wording import count, listing
+from judged.text.wording import count, cut, listing
 
 FEW_CLUSTERS = 60
 """With fewer independent units, even identical scores cannot rule out a drop of 0.05."""
@@ -17,6 +18,7 @@ def advise(
     a: Side,
     b: Side,
     gates: GateComparison,
+    claims: ClaimChanges | None,
     doubted: Sequence[str],
     differences: Sequence[MetricComparison],
     unlike: Sequence[str],
@@ -39,6 +41,9 @@ def advise(
         against.append(
             f"it newly fails {listing(guards)} in {named(guarded)}, beyond what {a.name} fails there"
         )
+    if claims and claims.outcome == "worse":
+        more = f"{claims.cases_worse:,} of {count(claims.n)}"
+        against.append(f"it makes more unsupported claims than {a.name} in {more}")
     if worse := found("worse"):
         against.append(f"{are(worse)} worse")
     if against:
@@ -56,13 +61,29 @@ def advise(
     if doubts:
         return "not_shown", f"Not shown that {b.name} can replace {a.name}: {'; '.join(doubts)}."
 
-    still = f", though both runs fail {count(len(gates.still_failing))}" if gates.still_failing else ""
-    reasons = [f"no case broke{still}"]
+    reasons = [f"no case broke{_though(gates)}"]
     if better := found("better"):
         reasons.append(f"{are(better)} better")
     if no_worse := found("no_worse"):
         reasons.append(f"{are(no_worse)} no worse by the margin of {margin:g}")
     return "ship", f"Ship {b.name} in place of {a.name}: {'; '.join(reasons)}."
+
+
+def advise_unchanged(
+    a: Side, b: Side, gates: GateComparison, doubted: Sequence[str], unlike: Sequence[str], judge_failed: bool
+) -> tuple[Advice, str]:
+    """The same answers are no worse however few they are. To ship, they must also have been looked at."""
+    cases = count(gates.first_attempt.n, "paired case")
+    same = f"Nothing changed: {b.name} gave the same answers as {a.name}, from the same evidence, in {cases}"
+    doubts = [*doubted, *([f"the two runs were not scored alike on {listing(unlike)}"] if unlike else [])]
+    doubts += ["the judge failed on some answers"] if judge_failed else []
+    if doubts:
+        return "not_shown", f"{same}. Not shown that it can ship: {'; '.join(doubts)}."
+    return "ship", f"{same}{_though(gates)}."
+
+
+def _though(gates: GateComparison) -> str:
+    return f", though both runs fail {count(len(gates.still_failing))}" if gates.still_failing else ""
 
 
 def _doubts_from_scores(inconclusive: Sequence[MetricComparison], margin: float) -> Iterator[str]:
@@ -83,8 +104,7 @@ def notes(
     a: Side,
     b: Side,
     pairing: Pairing,
-    gates: GateComparison,
-    judge_failed: bool,
+    errors: Counter[str],
     rejudging: str,
     unscored: Sequence[str],
 ) -> Iterator[str]:
@@ -93,12 +113,10 @@ def notes(
             yield f"{side.name} is unfinished: run it again with --resume."
     if rejudging:
         yield rejudging
-    if judge_failed:
-        yield "Judging incomplete: some answers have no score because the judge failed on them."
+    for cause, _ in errors.most_common(1):
+        yield f"Judging incomplete: some answers have no score because the judge failed ({cut(cause, 160)})."
     if a.info.id == b.info.id:
         yield "A and B are the same run."
-    if gates.still_failing:
-        yield f"Both runs fail {count(len(gates.still_failing))}."
     if b.info.gated and not a.info.gated:
         yield f"Only {b.name} defines gates, so the runs were not checked alike."
     if unscored:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from judged.comparison.answers import same_answers
 from judged.comparison.calls import Stability
 from judged.comparison.guards import newly_failed_guards
 from judged.comparison.metric import Row, is_lost
@@ -20,6 +21,7 @@ from judged.comparison.records import (
     ResourceName,
     TagComparison,
 )
+from judged.comparison.scores import FULLY_SUPPORTED
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences, sign_test
@@ -47,6 +49,9 @@ def case_pairs(
                 deltas[case.id][name] = b.value - a.value
             elif is_lost(case, a, b):
                 drops[case.id] = max(drops.get(case.id, 0), a.value or 0)
+            elif b.value is not None and name.partition("@")[0] in ("faithfulness", FULLY_SUPPORTED):
+                # No answer holds no false claim, so one that comes in its place can only fall.
+                drops[case.id] = max(drops.get(case.id, 0), 1 - b.value)
     pairs = []
     for first, second in pairing.pairs:
         key = first.case.id
@@ -60,6 +65,7 @@ def case_pairs(
                 scores=scores[key],
                 deltas=deltas[key],
                 drop=max(fall, drops.get(key, fall)),
+                same=same_answers(first, second),
                 change=_change(first, second),
                 stability=rechecks.get(key),
             )
@@ -75,7 +81,7 @@ def _change(a: CaseResult, b: CaseResult) -> Change | None:
     return "turned_flaky" if (a.verdict, b.verdict) == ("PASS", "FLAKY") else None
 
 
-def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
+def compare_gates(pairs: Sequence[CasePair], pairing: Pairing, gated: bool) -> GateComparison:
     changed = {kind: tuple(pair for pair in pairs if pair.change == kind) for kind in get_args(Change)}
     regressed = changed["broke"] or changed["broke_guard"]
     a = np.array([pair.a.attempts[0].passed for pair in pairs], dtype=float)
@@ -86,7 +92,8 @@ def compare_gates(pairs: Sequence[CasePair], gated: bool) -> GateComparison:
         # Even without gates a case can break: its target crashed or its answer is empty.
         outcome="regressed" if regressed else "held" if gated else "none_defined",
         **changed,
-        still_failing=tuple(pair.id for pair in pairs if not (pair.a.passed or pair.b.passed)),
+        still_failing=tuple(pair for pair in pairs if not (pair.a.passed or pair.b.passed)),
+        failing_unpaired=tuple(each for each in pairing.only_in_b if not each.passed),
         first_attempt=PassRates(
             a=float(a.mean()),
             b=float(b.mean()),

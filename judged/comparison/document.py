@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from judged.comparison.records import Candidate, CasePair, Comparison, Side
+from judged.comparison.records import Candidate, CasePair, ChangedClaim, ClaimChanges, Comparison, Side
 from judged.records.verdicts import CaseResult
 
 FORMAT = 1
@@ -15,10 +15,11 @@ FORMAT = 1
 
 def comparison_document(comparison: Comparison, folder: Path) -> dict[str, Any]:
     """The top level is the candidate that fared worst, so that a script which reads only that is safe."""
+    candidates = {each.side.name: _candidate(each, folder) for each in comparison.candidates}
     return {
-        **_candidate(comparison.deciding, folder),
+        **candidates[comparison.deciding.side.name],
         "baseline": _side(comparison.baseline, folder),
-        "candidates": [_candidate(candidate, folder) for candidate in comparison.candidates],
+        "candidates": list(candidates.values()),
         "ranking": [asdict(rank) for rank in comparison.ranking],
         "margin": comparison.margin,
         "level": comparison.level,
@@ -69,6 +70,7 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
     return {
         "advice": candidate.advice,
         "reason": candidate.reason,
+        "unchanged": candidate.unchanged,
         "candidate": _side(candidate.side, folder),
         "gates": {
             "outcome": gates.outcome,
@@ -76,10 +78,11 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
             "broke_guard": [pair.id for pair in gates.broke_guard],
             "fixed": [pair.id for pair in gates.fixed],
             "turned_flaky": [pair.id for pair in gates.turned_flaky],
-            "still_failing": list(gates.still_failing),
+            "still_failing": [pair.id for pair in gates.still_failing],
             "first_attempt": asdict(gates.first_attempt),
             "changes": [_change(pair) for pairs in gates.changed.values() for pair in pairs],
         },
+        "claims": candidate.claims and _claims(candidate.claims),
         "rechecks": {pair.id: pair.stability for pair in gates.broke if pair.stability},
         "metrics": {metric.name: to_jsonable_python(metric) for metric in candidate.metrics},
         "answer_rate": to_jsonable_python(candidate.answer_rate),
@@ -96,6 +99,33 @@ def _candidate(candidate: Candidate, folder: Path) -> dict[str, Any]:
     }
 
 
+def _claims(changes: ClaimChanges) -> dict[str, Any]:
+    plain = ("judge", "outcome", "p", "n", "clusters", "cases_worse", "cases_better", "in_both")
+    return {name: getattr(changes, name) for name in plain} | {
+        "new": [*map(_claim, changes.new)],
+        "mended": [*map(_claim, changes.mended)],
+    }
+
+
+def _claim(changed: ChangedClaim) -> dict[str, Any]:
+    claim, other = changed.claim, changed.other_claim
+    return {
+        "case": changed.case,
+        "turn": claim.turn,
+        "text": changed.text,
+        "start": claim.start,
+        "end": claim.end,
+        "verdict": claim.verdict,
+        "risk": claim.risk,
+        "reason": claim.reason,
+        "faulty_words": changed.faulty_words,
+        "faulty_by": "judge" if claim.faulty else "absence",
+        "evidence": changed.evidence,
+        "other_answer": changed.other_answer,
+        "other_claim": other and {"text": other.text, "verdict": other.verdict},
+    }
+
+
 def _side(side: Side, folder: Path) -> dict[str, Any]:
     return {
         "name": side.name,
@@ -109,7 +139,9 @@ def _side(side: Side, folder: Path) -> dict[str, Any]:
 
 def _change(pair: CasePair) -> dict[str, Any]:
     def side(result: CaseResult) -> dict[str, Any]:
-        failures = [{"gate": failure.gate, "message": failure.message} for failure in result.failures]
+        failures = [
+            {"gate": each.gate, "message": each.message, "turn": each.turn} for each in result.failures
+        ]
         return {"verdict": result.verdict, "answer": result.answer, "failures": failures}
 
     return {

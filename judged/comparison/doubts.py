@@ -34,7 +34,7 @@ def doubts(
 ) -> Iterator[str]:
     if left_out := len(pairing.removed) + len(pairing.edited):
         yield f"{b.name} lacks or has edited {count(left_out)} of {a.name}, so run both on the same cases"
-    if failing := sum(not each.passed for each in [*pairing.added, *(new for _, new in pairing.edited)]):
+    if failing := sum(not each.passed for each in pairing.only_in_b):
         yield f"{b.name} fails {count(failing, 'added or edited case')}"
     if (a.info.gated and not b.info.gated) or (
         a.info.contract and b.info.contract not in (None, a.info.contract)
@@ -57,12 +57,23 @@ def doubts(
             yield f"{b.name} gives fewer of the reference's figures than {a.name} in {count(lost)}"
 
 
+def is_unchanged(a: Side, b: Side, pairing: Pairing, pairs: Sequence[CasePair]) -> bool:
+    if pairing.removed or pairing.edited or a.without_verdict or b.without_verdict:
+        return False
+    if not all(pair.same for pair in pairs) or not all(each.passed for each in pairing.added):
+        return False
+    # Two leaked keys look alike once they are masked.
+    return a.info.id == b.info.id or not any(may_offend_further(p.a, p.b) for p in pairs if not p.b.passed)
+
+
 def _failing_on_both_sides(a: Side, b: Side, pairs: Sequence[CasePair]) -> Iterator[str]:
     failing = [pair for pair in pairs if not (pair.a.passed or pair.b.passed)]
     if len(failing) == len(pairs):
         yield f"{b.name} passes no case of the {len(pairs):,} paired"
     elif (changed := sum(pair.a.answer != pair.b.answer for pair in failing)) > len(pairs) / 2:
         yield f"both fail {count(changed)} with different answers, and a gate cannot say which is worse"
+    if a.info.id == b.info.id:
+        return
     if unclear := [pair for pair in failing if may_offend_further(pair.a, pair.b)]:
         yield f"both fail a guard in {named(unclear)}, perhaps not for the same reason"
     if further := [pair for pair in failing if _fails_further(pair.a, pair.b)]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from judged.comparison.records import (
+    CasePair,
     Comparison,
     Dropout,
     GateComparison,
@@ -23,7 +24,19 @@ def spaced(outcome: str) -> str:
 def changes(gates: GateComparison) -> str:
     guards = f", {len(gates.broke_guard):,} broke a guard" if gates.broke_guard else ""
     rest = f"{len(gates.fixed):,} fixed, {len(gates.turned_flaky):,} turned flaky"
-    return f"{len(gates.broke):,} broke{guards}, {rest}"
+    both = f", {len(gates.still_failing):,} failed in both" if gates.still_failing else ""
+    return f"{len(gates.broke):,} broke{guards}, {rest}{both}"
+
+
+def kinds(gates: GateComparison) -> dict[str, Sequence[CasePair]]:
+    """Every pair with a failure, once. The gravest kind first."""
+    return {
+        "broke": gates.broke,
+        "broke_guard": gates.broke_guard,
+        "fails_in_both": [pair for pair in gates.still_failing if not pair.change],
+        "turned_flaky": gates.turned_flaky,
+        "fixed": gates.fixed,
+    }
 
 
 def against_baseline(comparison: Comparison) -> list[str]:
@@ -44,9 +57,7 @@ def first_attempts(rates: PassRates) -> str:
 
 
 def intervals(comparison: Comparison) -> str:
-    return (
-        f"margin {comparison.margin:g}; {100 * comparison.level:.4g}% intervals, which hold together at 95%"
-    )
+    return f"margin {comparison.margin:g}; {100 * comparison.level:.4g}% intervals, jointly 95%"
 
 
 def difference(metric: MetricComparison) -> str:

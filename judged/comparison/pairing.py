@@ -26,6 +26,10 @@ class Pairing:
     removed: list[CaseResult]
     edited: list[Pair]
 
+    @property
+    def only_in_b(self) -> list[CaseResult]:
+        return [*self.added, *(new for _, new in self.edited)]
+
 
 def without_verdict(run: Run) -> tuple[str, ...]:
     finished = {result.case.id for result in run.results}

@@ -10,6 +10,7 @@ from typing import Literal
 from judged.comparison.baseline import AgainstBaseline
 from judged.comparison.calls import Preference, Stability
 from judged.records.runs import RunInfo
+from judged.records.scores import Claim
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Outcome
@@ -44,7 +45,10 @@ class CasePair:
     deltas: dict[str, float]
     """For the metrics that have a value on both sides."""
     drop: float
-    """The largest fall in any metric, where a score that B lost falls to 0. Negative when all rose."""
+    """The largest fall in any metric, where a score that B lost falls to 0, and faithfulness that only B
+    has falls from 1. Negative when all rose."""
+    same: bool
+    """Whether both gave the same answers from the same evidence."""
     change: Change | None
     stability: Stability | None
     """Set for a broken case that was tried again."""
@@ -71,8 +75,10 @@ class GateComparison:
     """Cases that FAIL on both sides, where B leaks or calls something forbidden that A does not."""
     fixed: tuple[CasePair, ...]
     turned_flaky: tuple[CasePair, ...]
-    still_failing: tuple[str, ...]
-    """The ids of the cases that FAIL on both sides."""
+    still_failing: tuple[CasePair, ...]
+    """The cases that FAIL on both sides."""
+    failing_unpaired: tuple[CaseResult, ...]
+    """B's added and edited cases that FAIL."""
     first_attempt: PassRates
 
     @property
@@ -84,6 +90,48 @@ class GateComparison:
             "turned_flaky": self.turned_flaky,
             "fixed": self.fixed,
         }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChangedClaim:
+    """A claim that is unsupported or contradicted in one run, and not in the other."""
+
+    case: str
+    claim: Claim
+    text: str
+    """As it stands in the answer."""
+    faulty: tuple[tuple[int, int], ...]
+    """Spans of `text`: those that the judge blames, or else the words that no evidence holds."""
+    evidence: str | None
+    """The nearest sentence of the evidence."""
+    other_answer: Literal["answered", "declined", "not_judged"]
+    other_claim: Claim | None
+    """What the other run said in its place."""
+
+    @property
+    def faulty_words(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.faulty]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ClaimChanges:
+    judge: str
+    outcome: Literal["worse", "better", "inconclusive"]
+    """`inconclusive` unless it is beyond chance, and the cases that moved one way exceed the margin."""
+    new: tuple[ChangedClaim, ...]
+    """B's, the riskiest first."""
+    mended: tuple[ChangedClaim, ...]
+    """A's."""
+    in_both: int
+    n: int
+    """The cases whose claims are known on both sides. A refusal has none."""
+    clusters: int
+    cases_worse: int
+    """Those with more new claims than mended ones."""
+    cases_better: int
+    p: float
+    """Of the exact sign-flip test on each cluster's new claims minus its mended ones."""
+    beyond_chance: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -182,7 +230,11 @@ class Candidate:
     """The advice with its reason, as one plain sentence."""
     doubts: tuple[str, ...]
     """What keeps it from being shown as good as the baseline, apart from broken cases and the scores."""
+    unchanged: bool
+    """It has all of A's cases, and gave the same answers from the same evidence in each."""
     gates: GateComparison
+    claims: ClaimChanges | None
+    """None unless faithfulness is compared, by a judge that gives claims."""
     metrics: tuple[MetricComparison, ...]
     answer_rate: MetricComparison | None
     """None when every case expects a refusal."""

@@ -1,15 +1,17 @@
 """Comparing candidates with a baseline: can B be shipped in place of A?"""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from judged.comparison.advice import advise, notes
+from judged.comparison.advice import advise, advise_unchanged, notes
 from judged.comparison.baseline import AgainstBaseline
 from judged.comparison.calls import Stability
 from judged.comparison.cases import case_pairs, compare_gates, compare_resources, compare_tags
+from judged.comparison.claims import compare_claims
 from judged.comparison.commands import how_to_rejudge
-from judged.comparison.doubts import doubts
+from judged.comparison.doubts import doubts, is_unchanged
 from judged.comparison.metric import Row, compare_metric, rows_of
 from judged.comparison.pairing import Pairing, first_edit, pair_cases, without_verdict
 from judged.comparison.records import Candidate, Comparison, Side
@@ -54,7 +56,7 @@ def compare_runs(
     paired = [_pair(baseline, runs[0], side, run, metrics) for side, run in zip(sides, runs[1:], strict=True)]
     level = corrected_level(sum(len(each.rows) for each in paired))
     candidates = tuple(
-        _candidate(baseline, each, options, level, labels or {}, against)
+        _candidate(baseline, each, options, level, len(paired), labels or {}, against)
         for each, labels, against in zip_longest(paired, rechecks, against_baseline)
     )
     return Comparison(
@@ -121,6 +123,7 @@ def _candidate(
     paired: _Paired,
     options: CompareOptions,
     level: float,
+    rivals: int,
     rechecks: Mapping[str, Stability],
     against_baseline: AgainstBaseline | None,
 ) -> Candidate:
@@ -131,18 +134,34 @@ def _candidate(
         if metric.name in rows
     ]
     pairs = case_pairs(pairing, rows, rechecks)
-    gates = compare_gates(pairs, baseline.info.gated or side.info.gated)
+    gates = compare_gates(pairs, pairing, baseline.info.gated or side.info.gated)
     doubted = tuple(doubts(baseline, side, pairing, pairs, gates.first_attempt, options))
-    advice, reason = advise(baseline, side, gates, doubted, differences, scores.unlike, options.margin)
+    unchanged = is_unchanged(baseline, side, pairing, pairs)
+    alpha = 1 - corrected_level(rivals)
+    claims = scores.faithfulness and compare_claims(scores.faithfulness, pairing, options.margin, alpha)
+    errors = Counter(
+        score.reason
+        for found in rows.values()
+        for _, *both in found
+        for score in both
+        if score.state == "error"
+    )
+    if unchanged:
+        advice, reason = advise_unchanged(baseline, side, gates, doubted, scores.unlike, bool(errors))
+    else:
+        advice, reason = advise(
+            baseline, side, gates, claims, doubted, differences, scores.unlike, options.margin
+        )
     unscored = [metric.name for metric in scores.metrics if metric.judge and metric.name not in rows]
-    judge_failed = any("error" in (a.state, b.state) for found in rows.values() for _, a, b in found)
     rejudging = how_to_rejudge(baseline, side, scores.unlike, options) if scores.unlike else ""
     return Candidate(
         side=side,
         advice=advice,
         reason=reason,
         doubts=doubted,
+        unchanged=unchanged,
         gates=gates,
+        claims=claims,
         metrics=tuple(metric for metric in differences if metric.name != ANSWER_RATE),
         answer_rate=next((metric for metric in differences if metric.name == ANSWER_RATE), None),
         not_compared=tuple(scores.unlike),
@@ -154,7 +173,7 @@ def _candidate(
         tags=compare_tags(pairs, list(rows)),
         pairwise=None,
         against_baseline=against_baseline,
-        notes=tuple(notes(baseline, side, pairing, gates, judge_failed, rejudging, unscored)),
+        notes=tuple(notes(baseline, side, pairing, errors, rejudging, unscored)),
     )
 
 
@@ -167,6 +186,10 @@ def _exit_code(baseline: Side, candidates: Sequence[Candidate], require_no_worse
 
 
 def _shown(candidate: Candidate, chosen: bool) -> bool:
+    if candidate.unchanged:
+        return True
+    if candidate.claims and candidate.claims.outcome == "worse":
+        return False
     # The answer rate alone shows nothing of the answers, unless the user asked for just that.
     if candidate.doubts or candidate.not_compared or not (candidate.metrics or chosen):
         return False

@@ -28,6 +28,8 @@ class Metric:
 class Comparable:
     metrics: list[Metric]
     answer_rate: Metric
+    faithfulness: Metric | None
+    """The first judge's, with its claims, if that or `fully_supported` is compared."""
     unlike: list[str]
     """Judge metrics that only one run has, or that different judges or versions scored."""
 
@@ -44,6 +46,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
     """The metrics in `wanted`, or all that apply when it is empty."""
     judged: list[Metric] = []
     watching: list[Metric] = []
+    with_claims: list[Metric] = []
     seen: set[str] = set()
     for judge in a.info.judges:
         for name in judge.metrics:
@@ -58,6 +61,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
                 if not wanted or each in wanted or full_name in wanted:
                     source = metric if each == name else _fully_supported(metric)
                     judged.append(replace(source, name=full_name if each in seen else each))
+                    with_claims += [metric] if name == "faithfulness" else []
                 seen.add(each)
     offered = [name for run in (a, b) for judge in run.info.judges for name in _with_derived(judge.metrics)]
     asked = [name for name in wanted if name not in MEASURES] if wanted else offered
@@ -69,6 +73,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
             _answered(a, [metric.a for metric in watching]),
             _answered(b, [metric.b for metric in watching]),
         ),
+        faithfulness=next(iter(with_claims), None),
         unlike=[name for name in dict.fromkeys(asked) if name not in compared],
     )
 

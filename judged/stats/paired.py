@@ -91,6 +91,26 @@ def sign_test(wins: int, losses: int) -> float:
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
+def sign_flip_test(differences: ArrayLike) -> float:
+    """The exact two-sided p-value of a sum of whole differences, one for each independent unit.
+
+    If the two sides are alike, each difference was as likely to have the other sign. A unit's counts may
+    hang together in any way. With differences of 1 and -1 this is the sign test.
+    """
+    values = np.asarray(differences, dtype=np.int64)
+    sizes, units = np.unique(np.abs(values[values != 0]), return_counts=True)
+    total = int(sizes @ units)
+    # The chances of each sum of the positive differences: a convolution, made as a product of spectra.
+    length = 1 << total.bit_length()
+    angles = -2j * np.pi * np.fft.rfftfreq(length)
+    spectrum = np.ones_like(angles)
+    for size, times in zip(sizes, units, strict=True):
+        spectrum *= ((1 + np.exp(angles * size)) / 2) ** times
+    smaller = (total - abs(int(values.sum()))) // 2
+    tail = np.fft.irfft(spectrum, length)[: smaller + 1].sum() if total else 1
+    return float(np.clip(2 * tail, 0, 1))
+
+
 def win_rate(
     points: ArrayLike, clusters: ArrayLike | None = None, level: float = 0.95
 ) -> tuple[float, float, float]:

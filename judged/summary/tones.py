@@ -9,6 +9,7 @@ TONES: dict[str, Tone] = {
     **dict.fromkeys(["FLAKY", "not_shown", "inconclusive", "turned_flaky", "unsupported"], "warn"),
     **dict.fromkeys(["none_defined", "no_claim"], "neutral"),
     "broke_guard": "bad",
+    "fails_in_both": "warn",
 }
 
 
