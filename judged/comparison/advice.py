@@ -55,7 +55,9 @@ def advise(
     elif unlike:
         doubts.append(f"the two runs were not scored alike on {listing(unlike)}")
     elif open_questions := [metric for metric in differences if metric.outcome == "inconclusive"]:
-        doubts += _doubts_from_scores(open_questions, margin)
+        doubts += _without_scores(open_questions)
+        if measured := [metric.name for metric in open_questions if metric.n]:
+            doubts.append(f"these cases cannot rule out a drop of {margin:g} in {listing(measured)}")
     elif not doubts and gates.outcome == "none_defined" and all(each.name in RATES for each in differences):
         doubts.append("no gate and no score looked at what the answers say")
     if doubts:
@@ -70,13 +72,20 @@ def advise(
 
 
 def advise_unchanged(
-    a: Side, b: Side, gates: GateComparison, doubted: Sequence[str], unlike: Sequence[str], judge_failed: bool
+    a: Side,
+    b: Side,
+    gates: GateComparison,
+    doubted: Sequence[str],
+    differences: Sequence[MetricComparison],
+    unlike: Sequence[str],
+    errors: Counter[str],
 ) -> tuple[Advice, str]:
     """The same answers are no worse however few they are. To ship, they must also have been looked at."""
     cases = count(gates.first_attempt.n, "paired case")
     same = f"Nothing changed: {b.name} gave the same answers as {a.name}, from the same evidence, in {cases}"
-    doubts = [*doubted, *([f"the two runs were not scored alike on {listing(unlike)}"] if unlike else [])]
-    doubts += ["the judge failed on some answers"] if judge_failed else []
+    doubts = [*doubted, *_without_scores(differences)]
+    doubts += [f"the two runs were not scored alike on {listing(unlike)}"] if unlike else []
+    doubts += ["the judge failed on some answers"] if errors else []
     if doubts:
         return "not_shown", f"{same}. Not shown that it can ship: {'; '.join(doubts)}."
     return "ship", f"{same}{_though(gates)}."
@@ -86,9 +95,9 @@ def _though(gates: GateComparison) -> str:
     return f", though both runs fail {count(len(gates.still_failing))}" if gates.still_failing else ""
 
 
-def _doubts_from_scores(inconclusive: Sequence[MetricComparison], margin: float) -> Iterator[str]:
+def _without_scores(metrics: Sequence[MetricComparison]) -> Iterator[str]:
     causes: dict[str, list[str]] = {}
-    for metric in inconclusive:
+    for metric in metrics:
         if not metric.n:
             causes.setdefault(metric.dropouts[0].reason if metric.dropouts else "", []).append(metric.name)
     for cause, names in causes.items():
@@ -96,8 +105,6 @@ def _doubts_from_scores(inconclusive: Sequence[MetricComparison], margin: float)
             yield f"no case has a score on both sides for {listing(names)} ({cause})"
         else:
             yield f"{listing(names)} can be measured on none of these cases"
-    if measured := [metric.name for metric in inconclusive if metric.n]:
-        yield f"these cases cannot rule out a drop of {margin:g} in {listing(measured)}"
 
 
 def notes(

@@ -30,7 +30,10 @@ def how_to_rejudge(a: Side, b: Side, unlike: Sequence[str], options: CompareOpti
     """`options` are those of this comparison, which the next one keeps."""
     names_a, names_b = ([judge.name for judge in side.info.judges] for side in (a, b))
     by_a, by_b = _judges_of(a), _judges_of(b)
-    if by_a == by_b:
+    if a.info.judges == b.info.judges and a.info.every_turn != b.info.every_turn:
+        stale = [b if a.info.every_turn else a]
+        cause, metrics = f"{stale[0].name} was judged on its last turns alone", list(stale[0].info.metrics)
+    elif by_a == by_b:
         cause = "their metrics, metric versions or judge settings differ"
         stale, metrics = [a, b], list(dict.fromkeys(a.info.metrics + b.info.metrics))
     else:

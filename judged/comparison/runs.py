@@ -147,7 +147,7 @@ def _candidate(
         if score.state == "error"
     )
     if unchanged:
-        advice, reason = advise_unchanged(baseline, side, gates, doubted, scores.unlike, bool(errors))
+        advice, reason = advise_unchanged(baseline, side, gates, doubted, differences, scores.unlike, errors)
     else:
         advice, reason = advise(
             baseline, side, gates, claims, doubted, differences, scores.unlike, options.margin

@@ -48,7 +48,7 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
     watching: list[Metric] = []
     with_claims: list[Metric] = []
     seen: set[str] = set()
-    for judge in a.info.judges:
+    for judge in a.info.judges if _read_alike(a, b) else ():
         for name in judge.metrics:
             if not any(alike(judge, other, name) for other in b.info.judges):
                 continue
@@ -75,6 +75,14 @@ def comparable(a: Run, b: Run, wanted: Collection[str]) -> Comparable:
         ),
         faithfulness=next(iter(with_claims), None),
         unlike=[name for name in dict.fromkeys(asked) if name not in compared],
+    )
+
+
+def _read_alike(a: Run, b: Run) -> bool:
+    """The judges of an older run saw neither earlier turns nor all tool results."""
+    return a.info.every_turn == b.info.every_turn or not any(
+        len(result.case.turns) > 1 or any(turn.reply.tool_calls for turn in result.attempt.turns)
+        for result in (*a.results, *b.results)
     )
 
 

@@ -15,9 +15,9 @@ def outcomes(document):
     return {name: metric["outcome"] for name, metric in document["metrics"].items()}
 
 
-def test_identical_runs_of_200_cases_ship():
+def test_equal_scores_on_200_cases_ship():
     answers = [1, 1, 1, 0.5] * 50
-    document = compare(answers, answers, require_no_worse=True)
+    document = compare(answers, [f"{each} again" for each in answers], require_no_worse=True)
     assert (document["advice"], document["exit_code"]) == ("ship", 0)
     assert document["gates"]["outcome"] == "none_defined"
     assert outcomes(document) == {"faithfulness": "no_worse", "fully_supported": "no_worse"}
@@ -26,12 +26,12 @@ def test_identical_runs_of_200_cases_ship():
     assert (metric["accuracy"], metric["noise"], metric["n"]) == ("It is exact.", "deterministic", 200)
 
 
-def test_five_identical_pairs_prove_nothing_and_the_cases_asked_for_do():
-    document = compare([1] * 5, [1] * 5)
+def test_five_equal_scores_prove_nothing_and_the_cases_asked_for_do():
+    document = compare([1] * 5, ["1 again"] * 5)
     assert (document["advice"], document["exit_code"]) == ("not_shown", 0)
     assert judged.compare("a", "b", require_no_worse=True).exit_code == 3
-    enough = run("enough", [1] * document["metrics"]["faithfulness"]["cases_needed"])
-    assert judged.compare(enough, enough).advice == "ship"
+    enough = document["metrics"]["faithfulness"]["cases_needed"]
+    assert judged.compare(run("c", [1] * enough), run("d", ["1 again"] * enough)).advice == "ship"
 
 
 def test_a_clear_gain_on_a_small_suite_is_better_and_its_reverse_is_worse():
@@ -133,7 +133,8 @@ def test_more_candidates_widen_the_intervals_and_the_worst_speaks_for_all():
 @pytest.mark.parametrize("other", [Reader("another"), Reader(version="2"), "none"])
 def test_runs_that_were_judged_differently_are_compared_only_on_what_is_computed(other):
     a, b = (
-        run(out, [1] * 200, judge, reference=["1"] * 200) for out, judge in [("a", Reader()), ("b", other)]
+        run(out, [answer] * 200, judge, reference=["1"] * 200)
+        for out, answer, judge in [("a", "1", Reader()), ("b", "1 !", other)]
     )
     document = judged.compare(a, b, require_no_worse=True).to_dict()
     assert outcomes(document) == {"token_f1": "no_worse", "contains_reference": "no_worse"}

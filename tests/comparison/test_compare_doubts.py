@@ -152,7 +152,7 @@ def test_one_gated_case_does_not_speak_for_answers_that_nothing_looked_at():
     ],
 )
 def test_cases_that_the_baseline_has_no_score_for_hide_nothing(old, new, advice):
-    document = compare([1] * 100 + [old] * 100, [1] * 100 + [new] * 100, require_no_worse=True)
+    document = compare([1] * 100 + [old] * 100, ["1 again"] * 100 + [new] * 100, require_no_worse=True)
     assert (document["advice"], document["exit_code"]) == (advice, 0 if advice == "ship" else 3)
     assert any("Judging incomplete" in note for note in document["notes"]) == ("err" in (old, new))
 
