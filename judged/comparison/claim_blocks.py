@@ -8,6 +8,7 @@ from judged.render.blocks import Block, Detail, Entry, Line, Listing, Panel, Spa
 from judged.summary.blocks import case_name
 from judged.summary.tones import TONES
 from judged.text.wording import count, from_place
+from judged.text.words import words
 
 LISTED = 20
 """The most claims of each kind in Markdown and with --verbose."""
@@ -17,11 +18,11 @@ _LONGEST = 140
 def claims_panel(candidate: Candidate, place: int) -> Panel:
     changes, blocks = candidate.claims, []
     if changes and (changes.new or changes.mended):
-        # One screen has room for the mended claims only where there is no new one.
-        shown, kind = (changes.new, "new") if changes.new else (changes.mended, "mended")
-        entries = [_entry(each, kind) for each in shown[:LISTED]]
+        kinds = {"new": changes.new, "mended": changes.mended}
+        entries = [_entry(each, kind) for kind, claims in kinds.items() for each in claims[:LISTED]]
+        brief = Listing([], entries, total=len(changes.new) + len(changes.mended))
         lists = [Panel(title, _table(claims, place)) for title, claims in sections(changes).items()]
-        blocks = [*summary(changes), Detail(lists, [Listing([], entries, total=len(shown))])]
+        blocks = [*summary(changes), Detail(lists, [brief])]
     aside = f"as judged by {changes.judge}" if changes else ""
     return Panel("Claims that changed", blocks, aside, f"claims-{place}", scored=True)
 
@@ -79,10 +80,10 @@ def _claim(changed: ChangedClaim, limit: int) -> Span:
 
 def _fault(changed: ChangedClaim) -> Words:
     verdict = Span(changed.claim.verdict, "badge", TONES[changed.claim.verdict])
-    if changed.faulty_words == [changed.text]:
+    if [words(each) for each in changed.faulty_words] == [words(changed.text)]:
         return verdict, " as a whole"
-    words = ", ".join(f'"{each}"' for each in changed.faulty_words)
-    said = Span(words or changed.claim.reason, "said", limit=_LONGEST)
+    quoted = ", ".join(f'"{each}"' for each in changed.faulty_words)
+    said = Span(quoted or changed.claim.reason, "said", limit=_LONGEST)
     return verdict, ": " if said.text else "", said
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
@@ -14,20 +15,27 @@ from judged.render.blocks import (
     Line,
     Listing,
     Panel,
+    Span,
     Table,
     Words,
     first_of,
-    more,
     spans,
 )
 from judged.render.terminal import draw
 
 HEIGHT, WIDTH = 40, 80
-_ROOMS = (10, 7, 5, 4, 3, 2, 1)
-"""How many entries of a listing to try, the most first."""
-_DETAILS = 3
-_LINE = 2 * WIDTH - 20
 _FOOT = 6
+"""The last lines, which say where the rest is."""
+_INDENT = 6
+
+
+class _Room(NamedTuple):
+    entries: int
+    terse: bool
+    """Whether an entry is cut to a line for its cells and two for its details."""
+
+
+_ROOMS = [*(_Room(n, False) for n in (10, 7, 5)), *(_Room(n, True) for n in (7, 5, 4, 3, 2, 1))]
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ class Screen:
             yield from (*line, Segment.line())
 
 
-def _shortened(blocks: Sequence[Block], room: int) -> Iterator[Block]:
+def _shortened(blocks: Sequence[Block], room: _Room) -> Iterator[Block]:
     for block in blocks:
         match block:
             case Detail():
@@ -59,23 +67,39 @@ def _shortened(blocks: Sequence[Block], room: int) -> Iterator[Block]:
             case Panel():
                 yield replace(block, blocks=list(_shortened(block.blocks, room)))
             case Table():
-                yield replace(block, most_rows=min(block.most_rows or len(block.rows), 4 + 2 * room))
+                yield replace(block, most_rows=min(block.most_rows or len(block.rows), 4 + 2 * room.entries))
             case Listing() if block.entries:
-                kept = block.entries[: (room + 1) // 2 if block.minor else room]
-                yield replace(block, entries=[_entry(each) for each in kept])
-                yield Line(more(max(block.total, len(block.entries)) - len(kept)), style="muted")
-            case Line() if block.style == "muted":
-                yield replace(block, words=_clipped(block.words))
+                kept = (room.entries + 1) // 2 if block.minor else room.entries
+                yield replace(block, entries=[_entry(each, room.terse) for each in block.entries[:kept]])
+                yield Line(_others(block, kept), style="muted")
             case _:
                 yield block
 
 
-def _entry(entry: Entry) -> Entry:
+def _others(listing: Listing, kept: int) -> Words:
+    """One line, with as many of their names as it holds."""
+    left = max(listing.total, len(listing.entries)) - len(listing.entries[:kept])
+    cells = (cell for entry in listing.entries[kept:] for cell in entry.cells)
+    names = dict.fromkeys(span.text for cell in cells for span in spans(cell) if span.kind == "name")
+    return Span(f"And {left:,} more: {', '.join(names)}".rstrip(": "), limit=WIDTH - _INDENT) if left else ""
+
+
+def _entry(entry: Entry, terse: bool) -> Entry:
+    most, width = (2, WIDTH - _INDENT) if terse else (3, 2 * (WIDTH - 2 * _INDENT))
     details = list(entry.details)
-    if len(details) > _DETAILS:
-        details[_DETAILS - 1 :] = [first_of(details[_DETAILS - 1 :], 0)]
-    return Entry(*([*map(_clipped, lines)] for lines in (entry.cells, details, entry.below)))
+    if len(details) > most:
+        details[most - 1 :] = [first_of(details[most - 1 :], 0)]
+    *first, last = entry.cells
+    taken = sum(len(span.text) + 2 for cell in first for span in spans(cell))
+    widest = 2 * (WIDTH - 2 * _INDENT) if len(details) == 1 else width
+    below = [] if terse else [_clipped(each, width) for each in entry.below]
+    return Entry([*first, _clipped(last, width - taken)], [_clipped(each, widest) for each in details], below)
 
 
-def _clipped(words: Words) -> Words:
-    return tuple(replace(span, limit=min(span.limit, _LINE)) for span in spans(words))
+def _clipped(words: Words, width: int) -> Words:
+    """The longest part gives way."""
+    parts = spans(words)
+    lengths = [min(len(span.text), span.limit) for span in parts]
+    longest = max(lengths, default=0)
+    limit = max(width - sum(lengths) + longest, WIDTH // 2)
+    return tuple(replace(span, limit=min(span.limit, limit)) for span in parts)

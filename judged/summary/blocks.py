@@ -66,7 +66,11 @@ def run_panels(summary: Summary, accuracies: Accuracies) -> list[Panel]:
 def run_in_short(summary: Summary) -> list[Block]:
     """For a screen that it shares with other runs."""
     missed = [line for line in conditions(summary) if line.tone == "warn"]
-    return [Line(f"{summary.name}: {summary.headline}", gates_tone(summary)), *warnings(summary), *missed]
+    return [
+        Line(f"{summary.run.info.title}: {summary.headline}", gates_tone(summary)),
+        *warnings(summary),
+        *missed,
+    ]
 
 
 def warnings(summary: Summary) -> Iterator[Line]:

@@ -26,7 +26,7 @@ def version(broken, invented):
     return chat
 
 old = version({0, 1}, "")
-new = version({1, 2, 3, 4, 5, 13}, " ارسال با پیک موتوری در همه شهرها رایگان است و همان روز به دست شما می‌رسد.")
+new = version({1, 2, 3, 4, 5, 13}, " ارسال با پیک موتوری در همه شهرها رایگان است و زود می‌رسد.")
 other = version({6}, " Cats fly.")
 """
 
