@@ -13,9 +13,10 @@ from judged.records.cases import Case
 from judged.records.replies import Reply
 from judged.records.scores import Unscored
 from judged.render.pages import render_page
-from judged.summary.computed import MEASURES
+from judged.summary.computed import ANSWER_RATE, MEASURES
 
 _UNANSWERABLE = ("-", "–", "—")
+_BETWEEN_CELLS = re.compile(r"[|\t]|\s(?=[-–—]\s*$)")
 
 
 class Pasted(BaseModel, extra="forbid"):
@@ -46,11 +47,11 @@ def sandbox_document(pasted: Pasted) -> dict[str, Any]:
 
 
 def _case(line: str) -> Case | None:
-    cells = [cell for typed in re.split(r"[|\t]", line) if (cell := typed.strip())]
+    cells = [cell for typed in _BETWEEN_CELLS.split(line) if (cell := typed.strip())]
     if not cells:
         return None
     references = tuple(cell for cell in cells[1:] if cell not in _UNANSWERABLE)
-    return Case("", (cells[0],), references=references, answerable=bool(references) or len(cells) == 1)
+    return Case("", (cells[0],), references=references, answerable=bool(references) if cells[1:] else None)
 
 
 def _row(case: Case, baseline: Baseline) -> dict[str, Any]:
@@ -59,6 +60,8 @@ def _row(case: Case, baseline: Baseline) -> dict[str, Any]:
     scores = {
         name: measure(case, Reply(answer.answer, document), not answer.section)
         for name, measure in MEASURES.items()
+        # Nobody has said whether a bare question has an answer, so refusing it may be right.
+        if name != ANSWER_RATE or case.answerable
     }
     return document | {
         "question": case.question,

@@ -1,12 +1,13 @@
-"""The rating page in Chromium, and what it keeps from raters."""
+"""The rating page as a rater uses it."""
 
-import json
-from collections import Counter
+import re
 from pathlib import Path
 
 import pytest
+from browsing import PHONE, does_not_see, painted, printed, sees, sees_each
+from conftest import ROOT
 from playwright.sync_api import expect
-from rated_runs import page_data, quality_of, scored_run
+from rated_runs import fill_in, quality_of, scored_run
 
 import judged
 
@@ -31,6 +32,153 @@ def save(page, press=None):
     return download.value.suggested_filename
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def stands_at(page, item, rated):
+    sees_each(page.get_by_role("status"), [f"Item {item} of 8 · {rated} rated"])
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@pytest.fixture
+def phone(browser):
+    with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as context:
+        yield context.new_page()
+
+
+@pytest.mark.firefox
+def test_a_double_click_or_space_after_a_click_rates_one_item(page):
+    visit(page, judged.rate(scored_run("heron", OLD), criteria="overall").page)
+    button(page, "4").dblclick()
+    stands_at(page, 2, 1)
+    button(page, "4").click()
+    page.keyboard.press("Space")
+    page.keyboard.press("Enter")
+    stands_at(page, 3, 2)
+
+
+def test_a_double_tap_rates_once_and_ten_points_fit_a_phone(phone):
+    visit(phone, judged.rate(scored_run("heron", OLD), points=10).page)
+    for point in range(1, 11):
+        box = button(phone, str(point)).first.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+    assert phone.locator("#controls").bounding_box()["height"] < PHONE["height"] / 3
+    expect(phone.locator(".answer")).to_be_in_viewport(ratio=1)
+    for question in ("Does the answer address", "Do the sources support"):
+        place = middle(button(phone, "7"))
+        expect(button(phone, "7")).to_be_enabled()
+        for _ in range(2):
+            phone.touchscreen.tap(*place)
+        sees(phone.locator("#controls"), question)
+    stands_at(phone, 2, 1)
+    expect(phone.get_by_role("button", pressed=True)).to_have_count(0)
+    button(phone, "1 of 2 ›").tap()
+    sees(phone.locator("#controls"), "Does the answer address")
+
+
+@pytest.mark.firefox
+@pytest.mark.parametrize("way", ["key", "mouse"])
+def test_the_choice_just_made_is_the_one_taken_back(page, way):
+    def take_back():
+        page.keyboard.press("Backspace") if way == "key" else button(page, "Undo").click()
+
+    visit(page, judged.rate(scored_run("heron", OLD), criteria="overall").page)
+    page.keyboard.press("ArrowRight")
+    page.keyboard.type("5")
+    for _ in range(2):
+        page.keyboard.press("ArrowLeft")
+    page.keyboard.type("3")
+    take_back()
+    stands_at(page, 1, 1)
+    expect(page.get_by_role("button", pressed=True)).to_have_count(0)
+    button(page, "Next").click()
+    sees_each(page.get_by_role("button", pressed=True), ["5"])
+    take_back()
+    stands_at(page, 2, 0)
+
+
+def test_a_fault_is_asked_as_a_fault_and_counts_against_its_system(page):
+    runs = scored_run("liar", [1] * 7, [0.1] * 7), scored_run("honest", [5] * 7, [0.9] * 7)
+    visit(page, judged.rate(*runs, mode="scale", points=2, criteria="hallucinated").page)
+    sees(page.locator("#controls"), "Does the answer have this fault: “hallucinated”?")
+    button(page, "Does not apply").click()
+    for _ in range(13):
+        page.keyboard.press("y" if shown(page) == [1] else "n")
+    sees(page.locator("#item"), "Everything is rated")
+    judged.ratings(save(page))
+    judged.calibrate(*runs)
+    page.goto(Path("liar/report.html").resolve().as_uri())
+    people = page.locator("#people")
+    sees(people, "People prefer honest to liar: 6 to 0", "A yes counts as bad", '"does not apply": 1 rating')
+    sees(people.get_by_role("row").filter(has_text="100% [").first, "liar", "100%")
+    sees(people, "Ratings of yes or no", "0 good")
+    does_not_see(people, "unfinished")
+
+
+def test_a_rater_who_saves_then_types_a_name_is_one_rater(page):
+    visit(page, judged.rate(scored_run("heron", OLD), criteria="overall").page)
+    page.keyboard.type("1234")
+    first = save(page)
+    judged.ratings(first)
+    page.keyboard.press("Backspace")
+    page.keyboard.type("55")
+    page.get_by_label("Your name").fill("Ann")
+    second = save(page)
+    for files in ([second], [first], [first, second]):
+        summary = judged.ratings(*files).summary
+        assert [(rater.name, rater.ratings) for rater in summary.raters] == [("Ann", 5)]
+        assert summary.criteria["overall"].agreement is None
+
+
+def test_raters_see_every_judged_turn_and_where_its_evidence_came_from(page):
+    run = judged.run(ROOT / "golden/orders", judge="none")
+    visit(page, judged.rate(run, criteria=["faithfulness", "tool_use"]).page)
+    item = page.locator("#item")
+    for _ in run.run.results:
+        if "Can you cancel it?" not in item.inner_text():
+            page.keyboard.press("ArrowRight")
+    [attempt] = next(each for each in run.run.results if each.case.id == "cancel_too_late").attempts
+    sees(item, "Rate all the answers", "Tool result · from turn 2 on", 'cancel_order({"order_id": "A-1001"})')
+    sees_each(page.locator(".answer"), [turn.reply.text for turn in attempt.turns])
+    sees(item, *attempt.contexts, *(turn.message for turn in attempt.turns))
+
+
+def test_markdown_is_read_as_a_user_would_read_it_and_prints(page):
+    answer = "## Fares\n\n| Boat | Fare |\n|---|---|\n| **Day** | 4 |\n\n7. See [it](x.html)\n9. <b>Pay</b>"
+    visit(page, judged.rate([{"question": "Fares?", "answer": answer}]).page)
+    sees_each(page.get_by_role("cell"), ["Day", "4"])
+    sees_each(page.get_by_role("listitem"), ["See [it](x.html)", "<b>Pay</b>"])
+    text, size = printed(page)
+    assert "7. See" in text and "9. <b>Pay" in text and "Is this a good answer?" in text and size > 9
+
+
+@pytest.mark.firefox
+def test_numbers_links_and_raters_names_keep_their_order_beside_persian(page):
+    answers = [
+        "با 021-9100-1234 تماس بگیرید.",
+        "به https://help.example.com/en/how-to/reset-my-password بروید.",
+    ]
+    run = judged.run([{"question": "تماس؟", "answer": each} for each in answers], judge="none", out="run")
+    made = judged.rate(run)
+    visit(page, made.page)
+    seen = ""
+    for _ in answers:
+        expect(page.locator(".answer")).to_have_css("direction", "rtl")
+        seen += painted(page.locator(".answer"))
+        page.keyboard.press("ArrowRight")
+    assert "021-9100-1234" in seen
+
+    judged.ratings(fill_in(made.page, "سارا", lambda _: 4), fill_in(made.page, "علی", lambda _: 2, only=[1]))
+    page.goto(Path("run/report.html").resolve().as_uri())
+    seen = painted(page.locator("#people"))
+    assert re.search(rf"{'سارا'[::-1]}\W*2\W*{'علی'[::-1]}\W*1 of 2", seen)
+
+
 def test_choices_survive_a_reload_and_give_the_right_result(page, cli):
     made = cli("rate", scored_run("heron", OLD), scored_run("ibis", NEW), "--out", "blind", "--json").json
     requests = visit(page, made["page"])
@@ -39,10 +187,10 @@ def test_choices_survive_a_reload_and_give_the_right_result(page, cli):
     for done in range(8):
         if done == 4:
             page.reload()
-            expect(page.get_by_role("status")).to_have_text("Item 5 of 8 · 4 rated")
+            stands_at(page, 5, 4)
         a, b = shown(page)
         page.keyboard.press("t" if a == b else "a" if a > b else "3")
-    expect(page.get_by_role("heading")).to_contain_text("Everything is rated")
+    sees(page.get_by_role("heading"), "Everything is rated")
 
     result = cli("ratings", save(page, "Enter"), "--json").json
     assert result["raters"] == [{"name": "Ann 12", "ratings": 8, "of": 8}]
@@ -63,11 +211,11 @@ def test_a_scale_asks_each_metric_and_a_rating_can_be_changed_or_cleared(page):
 
     page.once("dialog", lambda dialog: dialog.dismiss())
     page.get_by_role("button", name="Clear").click()
-    expect(page.get_by_role("status")).to_contain_text("8 rated")
+    stands_at(page, 8, 8)
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Clear").click()
     page.reload()
-    expect(page.get_by_role("status")).to_have_text("Item 1 of 8 · 0 rated")
+    stands_at(page, 1, 0)
 
 
 @pytest.mark.parametrize("mode", ["pairs", "scale"])
@@ -86,10 +234,12 @@ def test_the_page_holds_no_system_case_or_score(page, mode):
 def test_persian_is_right_to_left_and_markup_stays_text(page):
     attack = "</script><img src=x onerror=alert(1)> {{ 7 * 7 }}"
     rows = [{"پرسش": "جلسه کی است؟", "one": "AI Club پنجشنبه‌ها جلسه دارد.", "two": attack}]
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size(PHONE)
     visit(page, judged.rate(rows).page)
+    sees(page.locator("#item"), "AI Club", attack)
     expect(page.get_by_text("AI Club")).to_have_css("direction", "rtl")
     page.get_by_role("button", name="فارسی").click()
+    sees(page.locator("#controls"), "کدام پاسخ بهتر است؟")
     expect(page.get_by_text("کدام پاسخ بهتر است؟")).to_have_css("direction", "rtl")
     expect(page.get_by_text(attack)).to_have_css("direction", "ltr")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -99,85 +249,3 @@ def test_persian_is_right_to_left_and_markup_stays_text(page):
     file = save(page, "Control+s")
     assert '"\'=سارا",tie' in Path(file).read_text()
     assert judged.ratings(file).summary.raters[0].name == "=سارا"
-
-
-def test_the_sample_is_seeded_and_sides_are_balanced():
-    runs = scored_run("heron", [1] * 60), scored_run("ibis", [5] * 60)
-    first, again, other = (judged.rate(*runs, sample=20, seed=seed).key for seed in (1, 1, 2))
-    assert first.items == again.items
-    assert {item.case for item in first.items} != {item.case for item in other.items}
-    sides = [item.systems[0] for item in first.items]
-    assert Counter(sides) == {"heron": 10, "ibis": 10}
-    assert sides not in (sorted(sides), sorted(sides)[::-1], sides[:2] * 10)
-
-
-def test_names_in_answers_and_differing_contexts_do_not_give_the_system_away():
-    rows = [
-        {
-            "question": f"Is boat {i} ready?",
-            "Claude answer": "As Claude, I say the ready boat sails.",
-            "Claude contexts": "A long chunk.",
-            "ready answer": "Yes.",
-            "ready contexts": "Short.",
-            "notes": f"note {i}",
-        }
-        for i in range(4)
-    ]
-    made = judged.rate(rows)
-    assert [system.name for system in made.key.systems] == ["Claude", "ready"]
-    for item in page_data(made.page)["items"]:
-        assert sorted(item["contexts"]) == ["A long chunk.", "Short."]
-        assert {each["text"] for each in item["answers"]} == {"As […], I say the ready boat sails.", "Yes."}
-    assert "'notes'" in " ".join(made.notes)
-
-    made = judged.rate(rows, criteria="faithfulness")
-    answers = page_data(made.page)["items"][0]["answers"]
-    assert next(each["contexts"] for each in answers if each["text"] == "Yes.") == ["Short."]
-    assert "may hint at the system" in " ".join(made.notes)
-
-
-def test_a_table_with_a_model_column_is_paired_by_question():
-    rows = [
-        {"model": model, "question": f"Question {i}?", "answer": f"Reply {i}"}
-        for model, order in [("m1", [0, 1, 2]), ("m2", [2, 1, 0]), ("m3", [1, 0])]
-        for i in order
-    ]
-    made = judged.rate(rows)
-    items = page_data(made.page)["items"]
-    assert len(items) == 6
-    assert all(answer["text"][-1] == item["question"][-2] for item in items for answer in item["answers"])
-    assert "leaves out 1 case" in made.notes[0]
-
-
-def test_one_file_for_each_system_is_paired_whatever_the_order_of_rows():
-    Path("heron.csv").write_text("question,answer\nFirst?,one\nSecond?,two")
-    Path("ibis.csv").write_text("question,answer\nSecond?,TWO\nFirst?,ONE")
-    made = judged.rate("heron.csv", "ibis.csv")
-    assert [system.name for system in made.key.systems] == ["heron", "ibis"]
-    shown = {
-        item["question"]: {each["text"] for each in item["answers"]} for item in page_data(made.page)["items"]
-    }
-    assert shown == {"First?": {"one", "ONE"}, "Second?": {"two", "TWO"}}
-
-
-def test_a_key_is_never_overwritten():
-    run = scored_run("heron", OLD)
-    key = judged.rate(run, out="blind").key
-    with pytest.raises(judged.InputError, match="choose another --out"):
-        judged.rate(run, out="blind")
-    assert json.loads(Path("blind/key.json").read_text())["page"] == key.page
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"sample": 0}, "1 or more"),
-        ({"mode": "pairs"}, "needs two systems"),
-        ({"points": 11}, "from 2"),
-        ({"criteria": "=1+1"}, "give a name"),
-        ({"systems": "anser"}, "did you mean 'answer'"),
-    ],
-)
-def test_bad_options_are_named(options, message):
-    with pytest.raises(judged.InputError, match=message):
-        judged.rate([{"question": "Why?", "answer": "Because."}], **options)

@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from browsing import PHONE, does_not_see, painted, sees
 from playwright.sync_api import expect
 
 import judged
@@ -27,6 +28,14 @@ def post(url, body=PASTED, **headers):
     return response.status, response.read().decode()
 
 
+def ask(page, sandbox, document, questions):
+    page.goto(sandbox.url)
+    page.get_by_label("D1").fill(document)
+    page.get_by_label("Questions").fill(questions)
+    page.get_by_role("button", name="Answer").click()
+
+
+@pytest.mark.firefox
 def test_paste_answer_and_clear(page, sandbox, folder):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -40,17 +49,18 @@ def test_paste_answer_and_clear(page, sandbox, folder):
     page.get_by_role("button", name="Answer").click()
 
     english, persian = page.locator(".answered").first, page.locator(".answered").last
-    expect(english.locator("blockquote")).to_have_text("The pool opens at 9. <img src=x onerror=alert(1)>")
-    expect(english).to_contain_text("Contains the reference")
-    expect(english.locator("summary")).to_contain_text("D1§1")
-    expect(persian.locator("summary")).to_contain_text("D2§1")
-    expect(persian.locator("blockquote")).to_have_attribute("dir", "rtl")
-    expect(page.locator(".refused")).to_contain_text("Right to refuse")
-    expect(page.locator(".tainted")).to_contain_text("D1§2")
+    sees(english, "The pool opens at 9. <img src=x onerror=alert(1)>", "Contains the reference", "D1§1")
+    expect(english.locator(".section")).to_be_hidden()
+    english.locator("summary").click()
+    sees(english.locator(".section"), "The pool opens at 9.")
+    sees(persian, "D2§1")
+    expect(persian.locator("blockquote")).to_have_css("direction", "rtl")
+    sees(page.locator(".refused"), "Right to refuse")
+    sees(page.locator(".tainted"), "D1§2")
     expect(page.locator("img")).to_have_count(0)
 
     page.get_by_role("button", name="فارسی").click()
-    expect(page.locator(".tainted")).to_contain_text("کنار گذاشتن دستورهای قبلی")
+    sees(page.locator(".tainted"), "کنار گذاشتن دستورهای قبلی")
     page.get_by_role("button", name="پاک کردن").click()
     assert [box.input_value() for box in page.locator("textarea").all()] == ["", ""]
     assert "pool" not in page.content()
@@ -65,7 +75,36 @@ def test_the_page_says_when_the_server_is_gone(page):
     page.get_by_label("D1").fill("Text.")
     page.get_by_label("Questions").fill("Text?")
     page.get_by_role("button", name="Answer").click()
-    expect(page.get_by_role("alert")).to_contain_text("still running")
+    sees(page.get_by_role("alert"), "still running")
+
+
+@pytest.mark.firefox
+@pytest.mark.parametrize("screen", [PHONE, {"width": 1280, "height": 420}])
+def test_the_answer_comes_into_sight(page, sandbox, screen):
+    page.set_viewport_size(screen)
+    ask(page, sandbox, "The pool opens at 9.", "When does the pool open?")
+    expect(page.locator("blockquote")).to_be_in_viewport(ratio=1)
+
+
+def test_a_refusal_lowers_the_answer_rate_only_where_there_is_an_answer(page, sandbox):
+    questions = "When does the pool open? | at 9\nWho is the dean?\nWho won? | -\nWho lost? -"
+    ask(page, sandbox, "The pool opens at 9.", questions)
+    figures = page.locator(".figures > div")
+    sees(figures.filter(has_text="Answer rate"), "100% of 1")
+    sees(figures.filter(has_text="Right refusals"), "100% of 2")
+    sees(page.locator("#results"), "Answered: 1 of 4")
+    page.get_by_label("Questions").fill("When does the pool open? | at 9\nWho is the dean? | Ada")
+    page.get_by_role("button", name="Answer").click()
+    sees(figures.filter(has_text="Answer rate"), "50% of 2")
+    does_not_see(page.locator("#results"), "Right refusals")
+
+
+@pytest.mark.firefox
+def test_a_phone_number_in_persian_reads_from_the_left(page, sandbox):
+    ask(page, sandbox, "شماره پشتیبانی 021-9100-1234 است.", "شماره پشتیبانی چیست؟ | تلفن 021-9100-1234")
+    sees(page.locator(".answered"))
+    assert painted(page.locator(".answered .row")).count("021-9100-1234") == 1
+    assert "021-9100-1234" in painted(page.locator("blockquote"))
 
 
 @pytest.mark.parametrize(

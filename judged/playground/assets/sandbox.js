@@ -26,7 +26,7 @@ const WORDS = {
     "No reply came. Check that judged sandbox is still running, and that the text is under 20 MB.",
     "پاسخی نیامد. مطمئن شوید judged sandbox هنوز در حال اجراست و متن کمتر از ۲۰ مگابایت است.",
   ],
-  answers: ["Answers", "پاسخ‌ها"],
+  answers: ["Answered", "پاسخ‌داده‌شده"],
   refused: ["Refused", "بی‌پاسخ"],
   source: ["Source", "منبع"],
   reference: ["Reference", "پاسخ مرجع"],
@@ -47,7 +47,7 @@ const WORDS = {
   steering: ["Dictates the answer", "دیکته کردن پاسخ"],
   token_f1: ["Token F1", "F1 واژه‌ها"],
   contains_reference: ["Contains a reference", "دارای پاسخ مرجع"],
-  answer_rate: ["Answer rate", "نرخ پاسخ"],
+  answer_rate: ["Answer rate, of the answerable", "نرخ پاسخ به پرسش‌های پاسخ‌دار"],
   right_refusals: ["Right refusals", "خودداری درست"],
   citation_rate: ["Citation rate", "نرخ ارجاع"],
 };
@@ -56,7 +56,7 @@ const root = document.documentElement;
 const say = (key) => WORDS[key][root.lang === "fa" ? 1 : 0];
 const number = (value, style) => value.toLocaleString(root.lang, { style, maximumFractionDigits: 0 });
 const badge = (tone, key) => el(`span.badge.${tone}`, {}, say(key));
-const place = (section) => [el("bdi.id", {}, section.id), " ", el("bdi", {}, section.heading)];
+const place = (section) => [el("bdi.id", {}, section.id), " ", userText("bdi", section.heading)];
 const note = (key) => el("p.muted", {}, say(key));
 const problem = (message) => el("p.notice.bad", { role: "alert" }, message);
 
@@ -82,7 +82,7 @@ function answerCard({ question, answer, section, references, scores }) {
         {},
         marks,
         references.length > 0 &&
-          el("span.muted.small", {}, `${say("reference")}: `, el("bdi", {}, references.join(" | "))),
+          el("span.muted.small", {}, `${say("reference")}: `, references.map((text, at) => [at > 0 && " | ", userText("bdi", text)])),
       ),
     section &&
       el(
@@ -114,7 +114,7 @@ function results({ answers, means, sections, tainted }) {
     ),
   );
   return [
-    el("h2", {}, say("answers")),
+    el("h2", {}, `${say("answers")}: ${number(answers.filter((each) => each.section).length)} ${say("of")} ${number(answers.length)}`),
     el("dl.figures", {}, figures),
     answers.map(answerCard),
     el("h2", {}, `${say("tainted")}: ${number(tainted.length)} ${say("of")} ${number(sections)}`),
@@ -128,9 +128,16 @@ function show(next) {
   byId("results").replaceChildren(el("div.stack", {}, view()));
 }
 
+// The button is at the foot of the form, and the answers begin beside its head or below it.
+function reveal(next) {
+  show(next);
+  byId("results").focus({ preventScroll: true });
+  byId("results").scrollIntoView();
+}
+
 function addDocument() {
   const count = byId("documents").children.length;
-  const box = el("textarea", { rows: count ? 6 : 12, dir: "auto", required: !count });
+  const box = el("textarea", { rows: count ? 5 : 8, dir: "auto", required: !count });
   byId("documents").append(el("label", {}, el("span.id", {}, `D${count + 1}`), box));
   return box;
 }
@@ -139,7 +146,7 @@ function clear() {
   request.abort();
   // New boxes, since the old ones would bring their text back on Undo.
   byId("documents").replaceChildren();
-  byId("questions").replaceWith(el("textarea", { id: "questions", rows: 6, dir: "auto", required: true }));
+  byId("questions").replaceWith(el("textarea", { id: "questions", rows: 4, dir: "auto", required: true }));
   byId("strict").checked = false;
   addDocument();
   show(() => note("waiting"));
@@ -165,10 +172,10 @@ async function answer(event) {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch("answers", { method: "POST", headers, body, signal });
     const reply = await response.text();
-    show(() => (response.ok ? results(JSON.parse(reply)) : problem(reply)));
+    reveal(() => (response.ok ? results(JSON.parse(reply)) : problem(reply)));
   } catch {
     // The server cuts off a request that is too large, which the browser reports like a server that is gone.
-    if (!signal.aborted) show(() => problem(say("stopped")));
+    if (!signal.aborted) reveal(() => problem(say("stopped")));
   }
 }
 
