@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from judged.config.secrets import hide, mask
 from judged.gates.personal.finding import Finding
@@ -29,6 +30,7 @@ _LABELLED = re.compile(
     r"|://[^\s:/@]{1,64}+:(?P<password>[^\s:/@]{8,}+)@",
     re.IGNORECASE,
 )
+_LONG = re.compile(r"(?<!\S)\S{16}")
 _PIECE = re.compile(r"[A-Za-z\d]{8,}")
 _BLANK = re.compile(r"[xX]+|0+|(?i:.*your.*(?:key|token).*)")
 _MIXED = re.compile(r"\d[A-Za-z].*\d|[A-Za-z]\d+[A-Za-z]|(?:[a-z][A-Z].{0,2}?){3}")
@@ -38,14 +40,22 @@ _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 
 def keys(text: str) -> Iterator[Finding]:
     """From now on each is masked in all that is stored or shown."""
-    found = [match[0].strip() for match in _MARKED.finditer(text) if _filled(match[match.lastgroup or 0])]
-    labelled = (match[match.lastgroup or 0].rstrip(".") for match in _LABELLED.finditer(text))
-    found += [key for key in labelled if _random_pieces(key) or _UUID.fullmatch(key)]
+    found = _found(text)
     for key in found:
         # Escapes or marks may stand between its pieces where it was typed.
         for each in (key, *_random_pieces(key)):
             hide(each)
     yield from (Finding("key", key) for key in found)
+
+
+@lru_cache(maxsize=256)
+def _found(text: str) -> tuple[str, ...]:
+    if not _LONG.search(text):
+        return ()
+    found = [match[0].strip() for match in _MARKED.finditer(text) if _filled(match[match.lastgroup or 0])]
+    labelled = (match[match.lastgroup or 0].rstrip(".") for match in _LABELLED.finditer(text))
+    found += [key for key in labelled if _random_pieces(key) or _UUID.fullmatch(key)]
+    return tuple(found)
 
 
 def own_keys(text: str) -> Iterator[Finding]:

@@ -151,9 +151,10 @@ def _phone(number: _Number) -> Finding | None:
     written, digits = number.written, number.digits
     if len(digits) > 17 or "\n" in written or re.fullmatch(r"\+?\d+\.\d+", written):
         return None
+    asked = number.label in ("phone", "call")
     if "+" in written and not re.search(r"[\d)]\Z", number.before):
         found = _dialled(f"+{written.partition('+')[2]}", None, valid=False)
-        return found or (Finding("phone", digits[1:]) if _LOCAL.fullmatch(written) else None)
+        return found or (Finding("phone", digits[1:]) if asked or _LOCAL.fullmatch(written) else None)
     if any(map(_QUANTITY.fullmatch, written.split())):
         return None
     if _ROUND.fullmatch(written) and number.label != "phone":
@@ -164,7 +165,6 @@ def _phone(number: _Number) -> Finding | None:
         return found
     if _IRANIAN.fullmatch(digits) and (found := _dialled(digits, "IR")):
         return found
-    asked = number.label in ("phone", "call")
     if (
         digits.startswith("00")
         and (asked or written != digits)
