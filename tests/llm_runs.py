@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from scripted_server import Request, completion, grade
+
 import judged
 from judged.records.usage import Usage
 from judged.summary.case_scores import case_scores
@@ -51,3 +53,18 @@ def run(suite, **options):
 
 def judge(server, *args, **settings):
     return run(write_suite(server, *args, **settings))
+
+
+def requests_in(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def result_of(line, script=grade):
+    request = Request(0, line["body"], {}, line["url"], None)
+    response = {"status_code": 200, "body": completion(request, script(request))}
+    return {"custom_id": line["custom_id"], "response": response, "error": None}
+
+
+def save(results, path="results.jsonl"):
+    Path(path).write_text("".join(json.dumps(result) + "\n" for result in results))
+    return path

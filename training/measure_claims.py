@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import judged
-from judged.judges.local.figures import figures
 from judged.judges.local.windows import Layout
 from judged.records.scores import Claim
+from judged.text.figures import figures
 from training.from_packs import claims_of, joined, tests
 from training.pack_files import Pack, read_packs
 from training.rows import Row, read_rows

@@ -1,30 +1,14 @@
 """--batch-out, --batch-in and --dry-run."""
 
-import json
 from pathlib import Path
 
 import pytest
-from llm_runs import CASE, Outcome, cases, run, write_suite
+from llm_runs import CASE, Outcome, cases, requests_in, result_of, run, save, write_suite
 from peer_script import peer_reply
-from scripted_server import Message, Request, ScriptedServer, completion, grade
+from scripted_server import Message, ScriptedServer, grade
 
 import judged
 from judged.records.errors import InputError
-
-
-def requests_in(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
-
-
-def result_of(line, script=grade):
-    request = Request(0, line["body"], {}, line["url"], None)
-    response = {"status_code": 200, "body": completion(request, script(request))}
-    return {"custom_id": line["custom_id"], "response": response, "error": None}
-
-
-def save(results, path="results.jsonl"):
-    Path(path).write_text("".join(json.dumps(result) + "\n" for result in results))
-    return path
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def is_ready(address):
         return False
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def url():
     command = [program("llama-server"), "-m", small_model(), "-c", "4096", "--threads", "1", "--offline"]
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -63,4 +63,23 @@ def test_llama_server_answers_and_judges(url):
         assert score.state != "error" or score.reason.startswith("the judge's reply"), score.reason
     assert outcome.usage.prompt_tokens > 200
     assert outcome.usage.cost is None
+    assert not any("refused" in note for note in outcome.notes)
+
+
+def test_llama_server_decides_what_a_cascade_doubts(url):
+    sure = {
+        "question": "What is the fee?",
+        "contexts": ["The fee is 40 dollars."],
+        "answer": "It is 40 dollars.",
+    }
+    derived = sure | {"answer": "The fee is 40 dollars. With 7% interest it is 49.01 after three years."}
+    suite = write_suite(cases=[sure, derived], spec="cascade:smol", base_url=url, max_tokens=80)
+    outcome = run(suite, metrics=["faithfulness"])
+    first, second = outcome.scores()
+    assert [claim.decided_by for claim in first.claims] == ["local"]
+    if second.state == "error":
+        assert second.reason.startswith("the judge's reply"), second.reason
+    else:
+        assert [claim.decided_by for claim in second.claims] == ["local", "llm"]
+    assert outcome.usage.prompt_tokens > 100
     assert not any("refused" in note for note in outcome.notes)

@@ -21,7 +21,8 @@ def narrowed(part: Part, claims: Sequence[Claim]) -> Part:
     """Relevancy, where it is asked too, needs the whole answer."""
     chosen = tuple(Piece(0, claim.start, claim.end) for claim in claims)
     around = () if chosen == part.answer else part.answer if part.relevancy else _around(part, chosen)
-    return replace(part, answer=chosen, around=around, contexts=_evidence(part, claims))
+    evidence = _evidence(part, claims)
+    return replace(part, answer=chosen, around=around, contexts=evidence, searched=evidence != part.contexts)
 
 
 def _around(part: Part, claims: Sequence[Piece]) -> tuple[Piece, ...]:

@@ -22,6 +22,8 @@ USUAL_SHARE = 0.35
 _LLM_WEIGHT = 0.8
 """In the risk of a claim that the LLM decided. The rest is the local risk, which orders equal verdicts."""
 
+_SEARCHED = "some evidence was long, so the LLM was shown what a search found in it for the doubtful claims"
+
 
 class CascadeJudge(LlmJudge):
     most_estimates = 300
@@ -93,8 +95,10 @@ class CascadeJudge(LlmJudge):
     async def _refer(self, referral: Referral, repeat: int, meter: Meter) -> dict[str, Score]:
         """An endpoint that is down, or a budget that is spent, does not stop the local judge."""
         if referral and not self._halt:
+            parts = referral.parts(self._metrics)
+            meter.notes.update(_SEARCHED for part in parts if part.searched)
             try:
-                return await self._scores(referral.sample, referral.parts(self._metrics), repeat, meter)
+                return await self._scores(referral.sample, parts, repeat, meter)
             except Halt as halt:
                 self._halt = halt
         return dict.fromkeys(referral.sample.metrics, Unscored("error", str(self._halt), "halted"))

@@ -48,6 +48,8 @@ class Part:
     """Asked in the same request as faithfulness."""
     around: tuple[Piece, ...] = ()
     """Where `answer` holds only some chosen claims, what is shown of the answer that they come from."""
+    searched: bool = False
+    """Whether `contexts` holds only what a search found for those claims."""
 
     @property
     def grades(self) -> int:

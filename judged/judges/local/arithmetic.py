@@ -7,7 +7,7 @@ could have been reached as well.
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
-from judged.judges.local.figures import Figure, Kind
+from judged.text.figures import Figure, Kind
 from judged.text.words import key_words
 
 Result = tuple[Kind, float, str, tuple[Figure, ...]]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from judged.judges.local.arithmetic import working
 from judged.judges.local.contexts import Contexts, Encode, values
-from judged.judges.local.figures import Figure, figures
 from judged.judges.local.terms import terms
+from judged.text.figures import Figure, figures
 from judged.text.sentences import Span
 
 _CLOSEST = 6

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from judged.judges.local.data_text import data_sentences, is_data
-from judged.judges.local.figures import Figure, figures
 from judged.judges.local.table_text import tables
 from judged.judges.local.terms import terms
 from judged.records.scores import Evidence
+from judged.text.figures import Figure, figures
 from judged.text.sentences import Span, cut, sentence_spans
 
 Encode = Callable[[str], Sequence[int]]

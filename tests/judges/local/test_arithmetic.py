@@ -5,8 +5,8 @@ import random
 import pytest
 
 from judged.judges.local.contexts import Contexts
-from judged.judges.local.figures import figures
 from judged.judges.local.windows import BLOCK, ROOM, Layout
+from judged.text.figures import figures
 
 
 def encode(text):
