@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
 from judged.llm.address import OPENAI
@@ -71,14 +72,17 @@ def routings(run: Run) -> list[Routing]:
     return [found for judge in run.info.judges if (found := routing(run, judge.name))]
 
 
+@cache
 def _priced(used: Usage) -> Usage:
     tariff = find_tariff(PRICED_MODEL, OPENAI, None) if used.requests else None
     return replace(used, cost=tariff(used.prompt_tokens, used.completion_tokens, 0)) if tariff else used
 
 
-def routing_facts(run: Run, judge: str) -> Iterator[tuple[str, Words]]:
-    """Rows for the judge's part of the panel on trust."""
+def routing_facts(run: Run, judge: str, brief: bool = False) -> Iterator[tuple[str, Words]]:
+    """Rows for the panel on trust. In `brief`, a cascade is offered only where it would help."""
     if not (found := routing(run, judge)):
+        return
+    if brief and found.forecast and (not found.doubtful or len(run.info.judges) > 1):
         return
     share = f"{found.doubtful:,} of {count(found.answers, 'answer')}"
     if found.forecast:
