@@ -27,7 +27,7 @@ from judged.render.blocks import (
 from judged.summary import distribution, figures
 from judged.summary.case_scores import CaseScore
 from judged.summary.computed import ANSWER_RATE
-from judged.summary.risky import Risky, riskiest
+from judged.summary.risky import Risky
 from judged.summary.run import MetricSummary, Summary
 from judged.summary.tones import TONES, gates_tone
 from judged.summary.trials_view import trials_panel
@@ -321,7 +321,7 @@ def _risky(found: Risky) -> Entry:
 
 
 def _riskiest(summary: Summary) -> Panel:
-    entries = list(map(_risky, riskiest(summary.run)))
+    entries = list(map(_risky, summary.riskiest))
     claims = Listing(["Case", "Risk", "Claim", "Judged as"], entries, minor=True)
     return Panel("Riskiest claims", [claims], id="riskiest", scored=True)
 

@@ -1,6 +1,5 @@
 """All the figures of one run. The terminal, the reports and --json only show them."""
 
-import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,18 +7,18 @@ from itertools import combinations
 
 from judged.records.replies import Reply
 from judged.records.runs import Run
-from judged.records.scores import STATES, Cause, Claim, JudgeIdentity, State
+from judged.records.scores import STATES, Cause, JudgeIdentity, State
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.intervals import Interval, mean_interval, wilson
 from judged.summary.case_scores import CaseScore, case_scores
 from judged.summary.computed import ANSWER_RATE, SEE_REFUSALS, answer_shares, computed_scores
 from judged.summary.min_each import ROUNDING, EachCondition, each_condition
+from judged.summary.risky import Risky, riskiest
 from judged.summary.trials import Reliability, reliability
 from judged.summary.variance import Agreement, Noise, agreement, judge_noise
 from judged.text.wording import count
 
-RISKIEST = 5
 _TOOL_GUARDS = ("tools_not_called", "tools_allowed")
 
 
@@ -71,8 +70,7 @@ class Summary:
     metrics: tuple[MetricSummary, ...]
     computed: tuple[MetricSummary, ...]
     agreements: tuple[Agreement, ...]
-    riskiest: tuple[tuple[str, Claim], ...]
-    """Claims that are not supported, with their case's id."""
+    riskiest: tuple[Risky, ...]
     conditions: tuple[Condition | EachCondition, ...]
     judging_incomplete: bool
     target_usage: Usage | None
@@ -159,7 +157,7 @@ def summarise(run: Run) -> Summary:
             for a, b in combinations(metrics, 2)
             if a.metric == b.metric and a.judge and b.judge
         ),
-        riskiest=_riskiest(metrics),
+        riskiest=riskiest(run),
         conditions=(
             *_conditions(info.minimums, metrics + computed),
             *_each_conditions(run, metrics + computed),
@@ -197,17 +195,6 @@ def _metric(
         causes=tuple((*cause, n) for cause, n in causes.most_common()),
         noise=judge_noise(scores, judge.deterministic) if judge else None,
     )
-
-
-def _riskiest(metrics: Sequence[MetricSummary]) -> tuple[tuple[str, Claim], ...]:
-    failed = [
-        (claim.risk if claim.risk is not None else score.risk or 0, case, claim)
-        for metric in [metric for metric in metrics if metric.metric == "faithfulness"][:1]
-        for case, score in metric.scores.items()
-        for claim in score.claims
-        if claim.failed
-    ]
-    return tuple(each[1:] for each in heapq.nlargest(RISKIEST, failed, key=lambda each: each[0]))
 
 
 def _conditions(minimums: Mapping[str, float], metrics: Sequence[MetricSummary]) -> list[Condition]:

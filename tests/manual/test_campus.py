@@ -31,4 +31,4 @@ def test_an_unsupported_claim_passes_its_gates_with_low_faithfulness():
     result = judged.run(CAMPUS, variant="embellishes", tags="clubs")
     assert result.exit_code == 0
     assert [score["value"] for score in faithfulness(result).values()] == [0.5, 0.5]
-    assert "Free pizza" in result.summary.riskiest[0][1].text
+    assert "Free pizza" in result.summary.riskiest[0].claim.text
