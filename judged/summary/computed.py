@@ -115,6 +115,8 @@ def _applicable(run: Run) -> list[str]:
             names.append(ANSWER_RATE)
         if any(case.expects_refusal for case in cases):
             names.append(RIGHT_REFUSALS)
+    if ANSWER_RATE not in names and ANSWER_RATE in run.info.minimums | run.info.min_each:
+        names.append(ANSWER_RATE)
     if any(_may_cite(reply) for result in run.results if (reply := result.reply)):
         names.append(CITATION_RATE)
     return names

@@ -143,6 +143,13 @@ def test_min_each_on_a_computed_metric_leaves_out_the_cases_that_it_is_not_for()
     assert judged.run([*rows, {"answer": "Ten."}], judge="none", min_each={"token_f1": 1}).exit_code == 3
 
 
+def test_a_minimum_on_the_answer_rate_needs_no_reference():
+    rows = [{"id": "declines", "answer": "Sorry, I don't know."}, {"id": "answers", "answer": "Nine."}]
+    [each] = judged.run(rows, judge="none", min_each={"answer_rate": 1}).summary.conditions
+    assert each.below == {"declines": 0}
+    assert judged.run(rows, judge="none", minimums={"answer_rate": 0.5}).exit_code == 0
+
+
 def test_min_each_on_resume_and_rejudge():
     assert scoring("0.9", out="run").exit_code == 0
     assert scoring("0.9", minimum=0.95, out="run", resume=True).exit_code == 3
