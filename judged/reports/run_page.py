@@ -1,12 +1,13 @@
 """A run's report.html."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from judged.records.verdicts import CaseResult
 from judged.render.blocks import Panel
 from judged.render.pages import render_page, with_lines
-from judged.reports.page_cases import CaseLines, brief, earlier_turns, excerpt_length, failed_gates
+from judged.reports.page_cases import CaseLines, brief, excerpt_length, failed_gates
 from judged.summary import blocks, distribution, figures
 from judged.summary.case_scores import CaseScore
 from judged.summary.run import Summary
@@ -31,15 +32,22 @@ def run_page(
 
     def row(at: int) -> tuple[Any, ...]:
         result, case = results[at], results[at].case
+        turn = _telling_turn(result, scores[at])
+        answers = [each.reply.text for each in result.attempt.turns]
+        said = [
+            [cut(text, length) for text in pair] for pair in zip_longest(case.turns, answers, fillvalue="")
+        ]
+        question, answer = said.pop(turn - 1)
         return (
             at,
             case.id,
             result.verdict,
-            cut(case.question, length),
-            cut(result.answer, length),
-            earlier_turns(result, length),
+            question,
+            answer,
+            "\n".join(text for pair in said for text in pair),
             failed_gates(result),
             list(dict.fromkeys(each.gate for each in result.failures)),
+            turn,
             len(case.turns),
             case.tags,
             case.regression,
@@ -84,8 +92,18 @@ def _urgency(result: CaseResult, risk: float | None, scores: list[CaseScore]) ->
     return _ORDER[result.verdict], *gravity, -(risk or 0), lowest
 
 
-def _trials(result: CaseResult) -> tuple[int, int] | None:
-    """How many passed, of how many."""
+def _telling_turn(result: CaseResult, scores: list[CaseScore]) -> int:
+    """The turn that the list shows: the first to fail a gate or to hold a failed claim, or else the last."""
+    last = len(result.case.turns)
+    if last == 1:
+        return 1
+    faults = result.failures or [claim for score in scores for claim in score.claims if claim.failed]
+    return min((each.turn or last for each in faults), default=last)
+
+
+def _trials(result: CaseResult) -> tuple[int, int, bool] | None:
+    """How many passed, of how many, and whether one of them took the retry."""
     if not result.attempts[-1].trial:
         return None
-    return sum(trial.passed for trial in result.trials), len(result.trials)
+    passed = sum(trial.passed for trial in result.trials)
+    return passed, len(result.trials), result.retried and result.attempts[1].passed

@@ -1,10 +1,12 @@
 """Right-to-left text on a page, as it is painted."""
 
+import re
+
 import pytest
-from browsing import painted, sees_each
+from browsing import PHONE, painted, sees_each
 from playwright.sync_api import expect
 from rated_runs import fill_in
-from report_runs import case, open_report, run
+from report_runs import Overlap, case, open_report, run
 
 import judged
 
@@ -72,5 +74,18 @@ def test_names_keep_their_places_beside_their_counts(page):
     form = judged.rate(result, out="form", criteria=["relevancy"]).page
     judged.ratings(fill_in(form, "علی", lambda item: 4), fill_in(form, "مریم", lambda item: 2, only={1, 2}))
     open_report(page, result)
-    line = painted(page.locator("#people p", has_text="مریم").first)
-    assert "یلع (3)" in line and "میرم (2" in line
+    lines = [painted(each) for each in page.locator("#people :is(p, tr)", has_text="مریم").all()]
+    assert re.search(r"میرم\W*2", lines[0])
+
+
+def test_names_in_a_message_keep_its_order(page):
+    cases = [case(id, "Returns are free today.") for id in ("علی", "مریم")]
+    open_report(page, run(cases, judge=Overlap(wobble=0.2), repeats=2))
+    assert re.search("یلع, ?میرم", painted(page.locator("#trust dd", has_text="unstable")))
+
+
+def test_a_number_is_not_broken_across_lines(page):
+    page.set_viewport_size(PHONE)
+    answer = " ".join(f"{'کارت ' * words}6037-9912-3456-7890" for words in range(1, 8))
+    open_report(page, run([case("a", answer)], judge="none"), "#case=a")
+    assert painted(page.locator("dialog .answer")).count("6037-9912-3456-7890") == 7

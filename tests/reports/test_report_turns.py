@@ -23,6 +23,7 @@ SAID = {
 def test_each_turn_has_its_own_claims_and_the_evidence_says_where_it_is_from(page):
     open_report(page, run([{"id": "talk", "turns": list(SAID)}], target=lambda message: SAID[message]))
     sees(page.locator("#riskiest li"), "Delivery takes 900 days.", "turn 1")
+    sees(page.locator("#rows tr"), "turn 1 of 2", "How long is delivery?", "Delivery takes 900 days.")
     page.locator("#riskiest").get_by_role("link").click()
     first, second = page.locator("dialog .turn").all()
     sees_each(first.locator(".claim.contradicted"), ["Delivery takes 900 days."])

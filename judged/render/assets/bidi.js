@@ -24,6 +24,7 @@ function direction(text) {
   return lead > 0 ? "rtl" : "ltr";
 }
 
+const LONGEST_NUMBER = 30;
 const GROUP = "(?:\\p{Nd}+|\\(\\p{Nd}+\\)|[*•]{4})";
 const LEFTWARD = new RegExp(
   `(?<latin>(?:\\p{Nd}+-)*\\p{Script=Latin}[^${RIGHT}\\n]*)`
@@ -75,7 +76,10 @@ function insertMarks(nodes, find) {
     start -= node.length;
     while (marks.at(-1)?.[0] >= start) {
       const [at, mark] = marks.pop();
-      node.splitText(at - start).before(el("span", { "data-bidi": mark }));
+      const rest = node.splitText(at - start);
+      rest.before(el("span", { "data-bidi": mark }));
+      // The halves of a number on two lines would be read in the wrong order.
+      if (mark === OPEN_NUMBER && rest.length <= LONGEST_NUMBER) rest.replaceWith(el("span.unbroken", null, rest.data));
     }
   }
 }

@@ -52,11 +52,12 @@ function attemptView(full, attempt, wanted) {
     return { label: [label, failed > 0 && [" ", badge(`${failed} flagged`, "warn")]], view: () => judgedView(full, attempt, claims, evidence) };
   });
   const failing = all.findIndex(({ claims }) => claims.some((claim) => claim.failed && isWanted(claim, wanted)));
+  const scores = attempt.scores.filter(({ computed, score }) => !computed || score !== "skipped");
   const story = el("div.stack", null,
     choices.length ? tabs(choices, Math.max(failing, 0)) : judgedView(full, attempt, [], evidence),
     full.references.length > 0 &&
       el("section.panel.stack.tight", null, heading("Reference"), full.references.map((text) => userText("p.text", text))),
-    attempt.scores.length > 0 && scoresView(attempt.scores, full.attempts.at(-1).trial > 0),
+    scores.length > 0 && scoresView(scores, full.attempts.at(-1).trial > 0),
     traceView(full, attempt),
   );
   return el("div.stack", null,
@@ -84,14 +85,16 @@ function judgedView(full, attempt, claims, evidence) {
   });
   evidence.light();
   view.querySelector(".answer:has(.claim)")?.after(finding);
-  view.lastChild.append(...findingsOnPaper(claims, attempt, evidence.pieces));
+  for (const claim of claims.filter(({ failed }) => failed)) {
+    view.querySelector(`.turn[data-turn="${claim.turn}"]:has(.answer)`)?.append(findingOnPaper(claim, attempt, evidence.pieces));
+  }
   return view;
 }
 
 function turnsView(full, attempt, claims, select) {
-  const panel = (...children) => el("section.panel.stack.tight.turn", null, children);
   const several = full.messages.length > 1;
   return el("div.stack", null, full.messages.map((message, at) => {
+    const panel = (...children) => el("section.panel.stack.tight.turn", { "data-turn": at + 1 }, children);
     const turn = attempt.turns[at];
     const own = claims.filter((claim) => claim.turn === at + 1);
     const question = message !== "" && userText("p.text.question", message);
@@ -162,5 +165,5 @@ function traceView(full, attempt) {
     full.group && el("p.muted.small", null, "Group ", userText("bdi", full.group)),
   ].flat(Infinity).filter(Boolean);
   const called = !several && attempt.turns.some(({ reply }) => reply.tool_calls.length);
-  return parts.length > 0 && el("section.panel.stack.tight", null, heading(called ? "Tool calls and details" : "Details"), parts);
+  return parts.length > 0 && el("section.panel.stack.tight.details", null, heading(called ? "Tool calls and details" : "Details"), parts);
 }

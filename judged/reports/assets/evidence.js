@@ -52,9 +52,7 @@ function findingView({ verdict, risk, reason, evidence, decidedBy }, pieces) {
 }
 
 // Paper has no selecting, so every failed claim is spelled out.
-function findingsOnPaper(claims, attempt, pieces) {
-  return claims.filter((claim) => claim.failed).map((claim) => {
-    const words = Array.from(attempt.turns[claim.turn - 1].reply.text).slice(claim.start, claim.end).join("");
-    return el("div.finding.stack.tight.print-only", null, userText("p.text", el("b", null, words)), findingView(claim, pieces));
-  });
+function findingOnPaper(claim, attempt, pieces) {
+  const words = Array.from(attempt.turns[claim.turn - 1].reply.text).slice(claim.start, claim.end).join("");
+  return el("div.finding.stack.tight.print-only", null, userText("p.text", el("b", null, words)), findingView(claim, pieces));
 }

@@ -1,11 +1,11 @@
 // The cases of a run, from the rows that run_page.py writes.
 
 const NO_VERDICT = "no verdict";
-const decided = data.rows.flatMap(line).map(([place, id, verdict, question, answer, earlier, failed, gates, turns, tags, regression, scores, risk, noisy, trials, line]) => (
-  { place, id, verdict, question, answer, earlier, failed, gates, turns, tags, regression, scores, risk, noisy, trials, line }
+const decided = data.rows.flatMap(line).map(([place, id, verdict, question, answer, others, failed, gates, turn, turns, tags, regression, scores, risk, noisy, trials, line]) => (
+  { place, id, verdict, question, answer, others, failed, gates, turn, turns, tags, regression, scores, risk, noisy, trials, line }
 ));
 const pending = data.pending.map((id, at) => (
-  { place: decided.length + at, id, verdict: NO_VERDICT, question: "", answer: "", earlier: "", failed: "", gates: [], tags: [], scores: [] }
+  { place: decided.length + at, id, verdict: NO_VERDICT, question: "", answer: "", others: "", failed: "", gates: [], tags: [], scores: [] }
 ));
 const rows = [...decided, ...pending];
 const chosen = Object.fromEntries(["verdict", "gate", "tag", "state", "unstable"].map((id) => [id, byId(id)]));
@@ -18,13 +18,13 @@ const stateOf = (score) => (typeof score === "number" ? "scored" : score);
 const states = (row) => row.scores.map((score, at) => `${stateOf(score)}:${at}`);
 const valueOr = (score, otherwise) => (typeof score === "number" ? score : otherwise);
 
-function marks(row) {
+function marks(row, inList = false) {
   return [
     row.regression && el("span", null, "regression case"),
-    row.turns > 1 && el("span", null, `${row.turns} turns`),
+    row.turns > 1 && el("span", null, inList ? `turn ${row.turn} of ${row.turns}` : `${row.turns} turns`),
     row.gates.length > 1 && el("span", null, `${row.gates.length} gates failed`),
     row.noisy && el("b", null, "judge unstable"),
-    row.trials && el(unsteady(row) ? "b" : "span", null, `${row.trials[0]} of ${row.trials[1]} trials passed`),
+    row.trials && el(unsteady(row) ? "b" : "span", null, `${row.trials[0]} of ${row.trials[1]} trials passed${row.trials[2] ? ", one on the retry" : ""}`),
     tagNames(row.tags),
   ];
 }
@@ -39,7 +39,7 @@ function item(row) {
   const open = (event) => !link.contains(event.target) && getSelection().isCollapsed && (link.focus(), link.click());
   return el("tr", { onclick: open },
     el("td", null, verdictBadge(row.verdict, data.gated)),
-    el("th", { scope: "row" }, link, el("div.marks", null, marks(row))),
+    el("th", { scope: "row" }, link, el("div.marks", null, marks(row, true))),
     el("td.said", null,
       userText("p.line", shortened(row.question, 1500)),
       row.failed ? messageText(`p.line.small.${data.tones[row.verdict]}`, row.failed) : userText("p.line.small.muted", shortened(row.answer, 300)),
@@ -51,7 +51,7 @@ function item(row) {
 
 function body(row, wanted) {
   if (row.verdict === NO_VERDICT) return el("p.notice", null, "The run stopped before this case had a verdict. The same command with --resume finishes it.");
-  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at] })), { ...row, gated: data.gated }, wanted);
+  return caseView(row.line, data.metrics.map((name, at) => ({ name, score: row.scores[at], computed: at >= data.judged })), { ...row, gated: data.gated }, wanted);
 }
 
 byId("columns").append(
@@ -77,7 +77,7 @@ showCases({
       && (!state.value || states(row).includes(state.value))
       && (!chosen.unstable.checked || unstable(row));
   },
-  words: (row) => [row.id, row.question, row.answer, row.earlier, row.failed, ...row.tags],
+  words: (row) => [row.id, row.question, row.answer, row.others, row.failed, ...row.tags],
   sorts: {
     [risky ? "Failures, then risk" : "Failures first"]: () => 0,
     ...(risky && { "Highest risk": (row) => -(row.risk ?? -1) }),
