@@ -122,7 +122,7 @@ def ranking(comparison: Comparison) -> Panel:
 
 def _gates(candidate: Candidate, place: int) -> Panel:
     gates = candidate.gates
-    kinds = figures.kinds(gates)
+    kinds = gates.listed
     entries = [
         _change(kind, pair, place)
         for kind, pairs in kinds.items()

@@ -9,6 +9,7 @@ import numpy as np
 
 from judged.comparison.answers import same_answers
 from judged.comparison.calls import Stability
+from judged.comparison.claims import settled_claims
 from judged.comparison.guards import newly_failed_guards
 from judged.comparison.metric import Row, is_lost
 from judged.comparison.pairing import Pair, Pairing
@@ -21,7 +22,7 @@ from judged.comparison.records import (
     ResourceName,
     TagComparison,
 )
-from judged.comparison.scores import FULLY_SUPPORTED
+from judged.comparison.scores import FULLY_SUPPORTED, Metric
 from judged.records.usage import Usage
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences, sign_test
@@ -36,7 +37,10 @@ _RESOURCES: dict[ResourceName, tuple[str, Literal["s", "tokens", "USD"]]] = {
 
 
 def case_pairs(
-    pairing: Pairing, rows: Mapping[str, list[Row]], rechecks: Mapping[str, Stability]
+    pairing: Pairing,
+    rows: Mapping[str, list[Row]],
+    faithfulness: Metric | None,
+    rechecks: Mapping[str, Stability],
 ) -> list[CasePair]:
     """In the baseline's order."""
     scores: dict[str, dict[str, tuple[CaseScore, CaseScore]]] = defaultdict(dict)
@@ -56,6 +60,8 @@ def case_pairs(
     for first, second in pairing.pairs:
         key = first.case.id
         fall = 0 - min(deltas[key].values(), default=0.0)
+        judged = (faithfulness.a[key], faithfulness.b[second.case.id]) if faithfulness else ()
+        before, after = [settled_claims(score) or () for score in judged] or ((), ())
         pairs.append(
             CasePair(
                 id=key,
@@ -65,6 +71,7 @@ def case_pairs(
                 scores=scores[key],
                 deltas=deltas[key],
                 drop=max(fall, drops.get(key, fall)),
+                claims=(before, after),
                 same=same_answers(first, second),
                 change=_change(first, second),
                 stability=rechecks.get(key),

@@ -18,19 +18,20 @@ _LONGEST = 140
 def claims_panel(candidate: Candidate, place: int) -> Panel:
     changes, blocks = candidate.claims, []
     if changes and (changes.new or changes.mended):
-        kinds = {"new": changes.new, "mended": changes.mended}
-        entries = [_entry(each, kind) for kind, claims in kinds.items() for each in claims[:LISTED]]
+        kinds = sections(changes)
+        entries = [_entry(each, kind) for kind, (_, claims) in kinds.items() for each in claims[:LISTED]]
         brief = Listing([], entries, total=len(changes.new) + len(changes.mended))
-        lists = [Panel(title, _table(claims, place)) for title, claims in sections(changes).items()]
+        lists = [Panel(title, _table(claims, place)) for title, claims in kinds.values()]
         blocks = [*summary(changes), Detail(lists, [brief])]
     aside = f"as judged by {changes.judge}" if changes else ""
     return Panel("Claims that changed", blocks, aside, f"claims-{place}", scored=True)
 
 
-def sections(changes: ClaimChanges) -> dict[str, Sequence[ChangedClaim]]:
+def sections(changes: ClaimChanges) -> dict[str, tuple[str, Sequence[ChangedClaim]]]:
+    """Each kind's title and claims."""
     return {
-        "Unsupported in B, and not in A": changes.new,
-        "Mended: unsupported in A, and not in B": changes.mended,
+        "new": ("Unsupported in B, and not in A", changes.new),
+        "mended": ("Mended: unsupported in A, and not in B", changes.mended),
     }
 
 

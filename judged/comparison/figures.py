@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from judged.comparison.records import (
-    CasePair,
     Comparison,
     Dropout,
     GateComparison,
@@ -26,17 +25,6 @@ def changes(gates: GateComparison) -> str:
     rest = f"{len(gates.fixed):,} fixed, {len(gates.turned_flaky):,} turned flaky"
     both = f", {len(gates.still_failing):,} failed in both" if gates.still_failing else ""
     return f"{len(gates.broke):,} broke{guards}, {rest}{both}"
-
-
-def kinds(gates: GateComparison) -> dict[str, Sequence[CasePair]]:
-    """Every pair with a failure, once. The gravest kind first."""
-    return {
-        "broke": gates.broke,
-        "broke_guard": gates.broke_guard,
-        "fails_in_both": [pair for pair in gates.still_failing if not pair.change],
-        "turned_flaky": gates.turned_flaky,
-        "fixed": gates.fixed,
-    }
 
 
 def against_baseline(comparison: Comparison) -> list[str]:

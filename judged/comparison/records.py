@@ -3,6 +3,7 @@
 A is the baseline and B a candidate. Every difference is B minus A.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -47,6 +48,8 @@ class CasePair:
     drop: float
     """The largest fall in any metric, where a score that B lost falls to 0, and faithfulness that only B
     has falls from 1. Negative when all rose."""
+    claims: tuple[Sequence[Claim], Sequence[Claim]]
+    """Of each side's `attempt`, as most repeats judged them."""
     same: bool
     """Whether both gave the same answers from the same evidence."""
     change: Change | None
@@ -87,6 +90,18 @@ class GateComparison:
         return {
             "broke": self.broke,
             "broke_guard": self.broke_guard,
+            "turned_flaky": self.turned_flaky,
+            "fixed": self.fixed,
+        }
+
+    @property
+    def listed(self) -> dict[str, tuple[CasePair, ...]]:
+        """Every pair with a failure that is news or still stands, once."""
+        in_both = tuple(pair for pair in self.still_failing if not pair.change)
+        return {
+            "broke": self.broke,
+            "broke_guard": self.broke_guard,
+            "fails_in_both": in_both,
             "turned_flaky": self.turned_flaky,
             "fixed": self.fixed,
         }

@@ -133,7 +133,7 @@ def _candidate(
         for metric in [*scores.metrics, scores.answer_rate]
         if metric.name in rows
     ]
-    pairs = case_pairs(pairing, rows, rechecks)
+    pairs = case_pairs(pairing, rows, scores.faithfulness, rechecks)
     gates = compare_gates(pairs, pairing, baseline.info.gated or side.info.gated)
     doubted = tuple(doubts(baseline, side, pairing, pairs, gates.first_attempt, options))
     unchanged = is_unchanged(baseline, side, pairing, pairs)

@@ -25,6 +25,7 @@ from judged.render.blocks import (
     remarks,
 )
 from judged.summary import distribution, figures
+from judged.summary.cascade import audit_warnings, routing_facts
 from judged.summary.case_scores import CaseScore
 from judged.summary.computed import ANSWER_RATE
 from judged.summary.risky import Risky
@@ -79,6 +80,7 @@ def warnings(summary: Summary) -> Iterator[Line]:
         cause = "".join(f" ({cut(reason, 160)})" for reason, _ in errors.most_common(1))
         rest = ": the verdicts stand, and the same command with --resume scores what is missing."
         yield Line((Span("judging incomplete", "strong"), cause + rest), "warn", "notice")
+    yield from audit_warnings(summary.run)
 
 
 def next_step(summary: Summary) -> str:
@@ -275,6 +277,7 @@ def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> It
     for metric in noises:
         stated = Span(metric, "strong"), f": {judge.accuracy.get(metric, figures.NOT_MEASURED)}"
         yield "Measured accuracy", accuracies.get((judge.name, metric), stated)
+    yield from routing_facts(summary.run, judge.name)
     if used := summary.judge_usage.get(judge.name):
         yield "Used", figures.usage(used)
 

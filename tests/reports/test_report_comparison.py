@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect
+from browsing import does_not_see, sees, sees_each
 from report_runs import HOSTILE, case, open_report, run
 from scripted_server import ScriptedServer
 
@@ -37,24 +37,25 @@ def runs():
 def test_the_page_gives_advice_differences_changes_and_answers(page, runs):
     result = judged.compare(*runs)
     unwanted = open_report(page, result)
-    assert page.locator("h1").text_content().strip() == result.comparison.deciding.reason
-    expect(page.locator(".changes tbody tr")).to_contain_text(["broke broken PASS → FAIL", "fixed mended"])
+    sees(page.locator("h1"), "Do not ship new:", "1 case that passed in old now fails")
+    sees_each(page.locator(".changes tbody th"), ["broke", "fails in both", "fixed"])
+    sees_each(page.locator(".changes a"), ["broken", "hopeless", "mended"])
     faithfulness = page.locator(".differences tr", has_text="faithfulness")
-    expect(faithfulness).to_contain_text(f"{result.to_dict()['metrics']['faithfulness']['delta']:+.3f}")
+    sees(faithfulness, f"{result.to_dict()['metrics']['faithfulness']['delta']:+.3f}")
     dot, margin, zero = (faithfulness.locator(part).bounding_box() for part in (".dot", ".beyond", ".zero"))
     assert dot["x"] < margin["x"] + margin["width"] < zero["x"]
 
     assert page.locator(".pair a.id").all_inner_texts()[:3] == ["broken", "invented", "padded"]
-    assert page.locator(".pair").nth(1).locator(".answer").last.text_content() == ANSWERS["invented"][1]
+    sees(page.locator(".pair").nth(1).locator(".answer").last, ANSWERS["invented"][1])
     page.get_by_role("link", name="1 fixed").click()
-    expect(page.locator(".pair a.id")).to_have_text(["mended"])
-    page.select_option("#change", "")
-    page.fill("#search", "hooray")
+    sees_each(page.locator(".pair a.id"), ["mended"])
+    page.get_by_label("Change", exact=True).select_option(label="Any change")
+    page.get_by_role("searchbox").press_sequentially("hooray")
     page.locator(".side").last.locator(".claim.supported").click()
-    expect(page.locator("dialog .claim[aria-pressed=true]")).to_have_text(RIGHT)
-    expect(page.locator("dialog mark")).to_have_text(f"🚚🚚 {RIGHT}")
-    page.locator("dialog .tabs button", has_text="old").click()
-    expect(page.locator("dialog .answer")).to_have_text(RIGHT)
+    sees_each(page.locator("dialog .claim[aria-pressed=true]"), [RIGHT])
+    sees_each(page.locator("dialog mark"), [f"🚚🚚 {RIGHT}"])
+    page.locator("dialog").get_by_role("button", name="old").click()
+    sees_each(page.locator("dialog .answer"), [RIGHT])
     page.set_viewport_size({"width": 340, "height": 700})
     assert page.evaluate("[window.hacked, document.documentElement.scrollWidth]") == [None, 340]
     assert not unwanted
@@ -66,15 +67,14 @@ def test_each_candidate_has_its_own_answers_and_a_rank(page, runs):
         options = {"pairwise": True, "judge": "openai:judge", "base_url": server.url}
         result = judged.compare(runs[0], twin, runs[1], **options)
     unwanted = open_report(page, result)
-    expect(page.locator("#ranking tbody tr")).to_have_count(3)
-    expect(page.get_by_text("B's win rate is 50%")).to_have_count(2)
-    expect(page.locator(".pair").first).to_contain_text("broke")
-    padded = page.locator(".pair", has_text="padded")
-    expect(padded).to_contain_text("With B first, the pairwise judge chose B. It is shorter.")
-    page.select_option("#candidate", label="twin")
-    expect(page.locator(".pair .badge", has_text="broke")).to_have_count(0)
-    page.locator(".changes a", has_text="broken").click()
-    expect(page.locator("dialog .answer")).to_have_text("Soon.")
+    sees(page.locator("#ranking"), "old", "twin", "new")
+    assert page.get_by_text("B's win rate is 50%").filter(visible=True).count() == 2
+    sees(page.locator(".pair").first, "broke")
+    sees(page.locator(".pair", has_text="padded"), "With B first, the pairwise judge chose B. It is shorter.")
+    page.get_by_label("Candidate").select_option(label="twin")
+    does_not_see(page.locator("#rows"), "Cats fly")
+    page.get_by_role("link", name="broken").first.click()
+    sees_each(page.locator("dialog .answer"), ["Soon."])
     assert not unwanted
 
 
