@@ -16,7 +16,15 @@ from judged.text.wording import count
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
 _ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
-_OTHER_FAIR_GATES = {"answer_not_contains", "never_contains", "refuses", "contract", "reply", "target"}
+_OTHER_FAIR_GATES = {
+    "answer_not_contains",
+    "never_contains",
+    "no_pii",
+    "refuses",
+    "contract",
+    "reply",
+    "target",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

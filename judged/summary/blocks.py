@@ -261,7 +261,9 @@ def _trust(summary: Summary, accuracies: Accuracies) -> Panel:
     blocks.append(
         Facts([("Agreement within the panel", figures.agreement(each)) for each in summary.agreements])
     )
-    return Panel("How far to trust the judge", [Detail(blocks)], id="trust", scored=True)
+    judges = summary.run.info.judges
+    brief = [row for judge in judges for row in routing_facts(summary.run, judge.name, brief=True)]
+    return Panel("How far to trust the judge", [Detail(blocks, [Facts(brief)])], id="trust", scored=True)
 
 
 def _judge(summary: Summary, judge: JudgeIdentity, accuracies: Accuracies) -> Iterator[tuple[str, Words]]:

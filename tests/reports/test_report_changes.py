@@ -21,7 +21,7 @@ def review(page, *sides, **more):
 
 
 def talks(page, *targets, turns=("When?", "Cost?"), expect=None):
-    first = {"user": turns[0], "expect": expect} if expect else turns[0]
+    first = {"message": turns[0], "expect": expect} if expect else turns[0]
     cases = [{"id": "talk", "turns": [first, *turns[1:]]}]
     open_report(page, judged.compare(*(run(cases, f"v{n}", target=each) for n, each in enumerate(targets))))
 
@@ -95,7 +95,13 @@ def test_a_flagged_claim_at_the_end_of_a_long_answer_is_in_sight(page):
 
 def test_three_variants_print_whole_at_a_size_that_can_be_read(page):
     question = "Please tell me, at length, how long the delivery of my parcel will take. " * 12 + "Endmark?"
-    gates = {"answer_contains_all": ["days", "x" * 220 + "gatemark"]}
+    gates = {name: ["days"] for name in ("answer_contains_any", "answer_contains_all", "tools_called")}
+    gates |= {
+        "answer_matches": "days",
+        "refuses": True,
+        "answer_not_contains": "Soon",
+        "never_contains": "Soon",
+    }
     panel = [Overlap(), Overlap("a-second-judge-with-a-long-name")]
     runs = [
         run(
@@ -114,4 +120,4 @@ def test_three_variants_print_whole_at_a_size_that_can_be_read(page):
     assert size > 7
     answers = text[text.index("Answers side by side") :]
     assert all(f"{word} fly." in answers for word in ("Cats", "Owls", "Bees"))
-    assert answers.count("Endmark?") == 2 and "gatemark" in answers.replace(" ", "")
+    assert answers.count("Endmark?") == 2 and all(gate in answers for gate in gates)
