@@ -16,6 +16,7 @@ from judged.records.cases import SuiteCase
 from judged.records.errors import JudgedError, TargetDown, TargetError
 from judged.records.replies import Reply, Turn
 from judged.records.verdicts import Attempt, Failure
+from judged.suites.cases import is_logged
 from judged.suites.suite import Suite
 from judged.targets.protocol import Overdue, Target
 from judged.text.normalise import normalise
@@ -41,16 +42,21 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
             if turns:
                 reply = without_history(reply, [each.reply for each in turns])
             history = not target.live and index in case.history
-            turns.append(Turn(message, reply, round(latency, 4) if target.live else None, history))
+            turns.append(Turn(message, reply, round(latency, 4) if target.live else reply.latency_s, history))
             if any("no_pii" in expect for expect in (case.expect, *case.turn_expects.values())):
                 hide_keys(turns[-1])
             # A recorded conversation may hold its earlier turns only as history, or not at all.
-            if not target.live and index + 1 < len(case.turns) and index not in case.turn_expects:
-                continue
-            if failures := _malformed(suite, target, case, reply, index):
+            if (
+                target.live
+                or index + 1 == len(case.turns)
+                or index in case.turn_expects
+                or is_logged(case, index)
+            ):
+                failures += _malformed(suite, target, case, reply, index)
+            if failures and target.live:
                 break
     except TargetError as error:
-        failures = [Failure("target", str(error), turn=_number(case, len(turns)))]
+        failures += [Failure("target", str(error), turn=_number(case, len(turns)))]
         outage = isinstance(error, TargetDown)
         if isinstance(error, Overdue):
             late = await _late(error.pending, max(suite.timeout_s, LEAST_GRACE_S) if _guarded(case) else 0)

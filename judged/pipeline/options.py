@@ -141,7 +141,7 @@ class ScoringOptions(_Storing, ScoreOptions):
     repeats: Annotated[int | None, _POSITIVE] = None
     """Judge every answer this often. By default once, and a sample twice."""
     seed: int = 0
-    """Chooses that sample."""
+    """Chooses that sample, and the cases of --sample."""
     minimums: Annotated[Mapping[str, float], Flag("--min")] = {}
     """Exit with 3 unless a metric's mean is at least this, such as faithfulness=0.9."""
     min_each: Mapping[str, float] = {}
@@ -163,6 +163,8 @@ class RunOptions(_Comparing, ScoringOptions):
     """Only the cases with these ids."""
     tags: Annotated[Names, Flag("--tag")] = []
     """Only the cases with these tags."""
+    sample: Annotated[int | None, _POSITIVE] = None
+    """Only this many cases, chosen by the seed. A session of traces is one case."""
     columns: Annotated[Mapping[str, str], Flag("--map")] = {}
     """The table's column that holds a field, such as answer=Reply."""
     trials: Annotated[int, _POSITIVE] = 1

@@ -18,6 +18,7 @@ from judged.records.errors import Halt, InputError
 from judged.records.runs import Run, RunInfo
 from judged.store.run_writer import RunWriter, new_run_id, open_run
 from judged.suites.load import load_suite
+from judged.suites.sample import Sample
 from judged.suites.suite import Suite
 from judged.targets.protocol import Target, TargetSetup
 from judged.text.wording import cut
@@ -40,9 +41,12 @@ class Plan:
 
 def read_suite(source: Any, options: RunOptions) -> Suite:
     """With the first of the options' variants."""
-    suite = load_suite(source, next(iter(options.variant), None), options.columns, options.target)
+    sample = Sample(options.sample, options.seed) if options.sample else None
+    variant = next(iter(options.variant), None)
+    early = None if options.ids or options.tags else sample
+    suite = load_suite(source, variant, options.columns, options.target, early)
     return replace(
-        suite.select(options.ids, options.tags),
+        suite.select(options.ids, options.tags).sampled(sample),
         concurrency=options.concurrency or suite.concurrency,
         timeout_s=options.timeout_s or suite.timeout_s,
     )

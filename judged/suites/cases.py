@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,11 +14,14 @@ from judged.gates.contract import STATUSES
 from judged.gates.registry import GATES
 from judged.records.cases import SuiteCase
 from judged.records.errors import suggest
+from judged.records.replies import Reply
 from judged.suites.gate_columns import guard_faults
 from judged.suites.schema import CaseBlock, SuiteFile
 
 _CUMULATIVE = ("never_contains", "answer_not_contains", "tools_not_called")
 """A case's list adds to the default one, so that naming one secret does not stop guarding another."""
+_OF_EVERY_TURN = {"answer_not_contains", "max_latency_s"}
+"""They look at their own turn alone. A log may end anywhere, so as defaults they hold for all its turns."""
 
 
 def build_cases(
@@ -93,7 +97,7 @@ def _case(block: CaseBlock, index: int, suite: SuiteFile) -> SuiteCase:
     defaults, turns = suite.defaults, block.turns
     *earlier, last = [turn.answer for turn in turns] or [None]
     answers = [*earlier, last if block.answer is None else block.answer]
-    return SuiteCase(
+    case = SuiteCase(
         id=block.id or block.name or str(index + 1),
         numbered=not (block.id or block.name),
         turns=tuple(turn.message for turn in turns) or (block.question or "",),
@@ -111,6 +115,16 @@ def _case(block: CaseBlock, index: int, suite: SuiteFile) -> SuiteCase:
         steps=tuple(block.steps),
         history=tuple(number for number, turn in enumerate(turns[:-1]) if turn.history),
     )
+    if earlier and (names := defaults.expect.keys() & case.expect.keys() & _OF_EVERY_TURN):
+        limits = {name: case.expect[name] for name in sorted(names)}
+        logged = {number: limits for number in range(len(earlier)) if is_logged(case, number)}
+        return replace(case, turn_expects=logged | case.turn_expects)
+    return case
+
+
+def is_logged(case: SuiteCase, turn: int) -> bool:
+    """Whether the turn is a whole one from a log or a trace, and no mere lead-up to the last."""
+    return isinstance(case.answers[turn], Reply) and turn not in case.history
 
 
 def _recorded(answer: Any) -> Any:

@@ -14,10 +14,12 @@ from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
 from judged.suites.answers import Rows, with_answers
 from judged.suites.cases import build_cases
+from judged.suites.rows import read_cases
+from judged.suites.sample import Sample
 from judged.suites.schema import SuiteFile
 from judged.suites.source import name_of, read_suite
 from judged.suites.suite import Suite
-from judged.suites.table import is_case_table, read_cases
+from judged.suites.table import is_case_table
 from judged.suites.variants import target_of
 from judged.tables.values import Table
 from judged.targets.python import GivenCode
@@ -26,11 +28,16 @@ from judged.user_code.modules import load_module
 
 
 def load_suite(
-    source: Any, variant: str | None = None, columns: Mapping[str, str] | None = None, target: Any = None
+    source: Any,
+    variant: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    target: Any = None,
+    sample: Sample | None = None,
 ) -> Suite:
     """Check everything that can be checked without a call.
 
     `target` replaces the suite's own: a target as a suite would give it, or a Python function or class.
+    A `sample` that will be taken of the cases spares reading the other traces of a file.
     """
     source = Path(source) if isinstance(source, os.PathLike) else source
     is_table = is_case_table(source)
@@ -47,7 +54,7 @@ def load_suite(
     case_place: Place
     if is_table or isinstance(file.cases, str):
         table = source if is_table else _beside(folder, file.cases)
-        rows = from_rows(table, need_answer=recorded and not answers)
+        rows = from_rows(table, need_answer=recorded and not answers, sample=sample)
         cases, case_place, notes = rows.cases, _row_place(rows.table), rows.table.notes
     else:
         case_place = partial(place, "cases")
@@ -99,9 +106,14 @@ def _beside(folder: Path, table: str) -> Path | str:
 
 
 def _table_cases(
-    source: Any, need_answer: bool, file: SuiteFile, place: Place, columns: Mapping[str, str]
+    source: Any,
+    need_answer: bool,
+    file: SuiteFile,
+    place: Place,
+    columns: Mapping[str, str],
+    sample: Sample | None = None,
 ) -> Rows:
-    table, blocks = read_cases(source, columns, need_answer)
+    table, blocks = read_cases(source, columns, need_answer, sample)
     return Rows(table, blocks, build_cases(blocks, file, _row_place(table), place))
 
 

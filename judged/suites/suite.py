@@ -10,6 +10,7 @@ from judged.gates.contract import Contract
 from judged.judges.choose import JudgeSettings
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
+from judged.suites.sample import Sample
 from judged.targets.protocol import TargetSettings
 from judged.text.fingerprint import fingerprint
 
@@ -26,7 +27,7 @@ class Suite:
     target: TargetSettings
     cases: tuple[SuiteCase, ...]
     notes: tuple[str, ...]
-    """Which rows of its tables were skipped."""
+    """How its tables were read, and which rows were skipped."""
     contract: Contract | None
     contract_fingerprint: str
     documents: "Documents | None"
@@ -69,6 +70,13 @@ class Suite:
         return replace(
             self, cases=tuple(c for c in self.cases if c.id in wanted or not _tags(c).isdisjoint(tags))
         )
+
+    def sampled(self, sample: Sample | None) -> "Suite":
+        if not sample or len(self.cases) <= sample.size:
+            return self
+        taken = set(sample.ranked(case.id for case in self.cases)[: sample.size])
+        cases = tuple(case for case in self.cases if case.id in taken)
+        return replace(self, cases=cases, notes=self.notes + sample.note(len(cases), len(self.cases)))
 
 
 def _tags(case: SuiteCase) -> set[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,9 @@ from judged.records.errors import InputError
 from judged.suites.gate_columns import add_gates, as_gates, as_status, check_gate_columns
 from judged.tables import cells
 from judged.tables.cells import as_data, as_text, is_empty
-from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, is_known, key, numbered_passages
-from judged.tables.read import YAML, Table, is_table, read_table
+from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, key, numbered_passages
+from judged.tables.read import YAML, Table, is_table
+from judged.tables.stream import stream_records
 from judged.tables.values import skipped
 from judged.transcripts.chats import chat_in, exchanges
 from judged.transcripts.events import Event, Said, Unread
@@ -21,12 +23,14 @@ from judged.transcripts.messages import field_events, is_transcript, steps_in
 from judged.transcripts.names import role_named, speaks_of_calls
 from judged.transcripts.passages import passages_in
 from judged.transcripts.replies import read_reply, with_events, with_record
+from judged.transcripts.spans.sessions import WRAPPERS
 
 _TOTALS = ("total", "sum", "average", "mean", "جمع", "مجموع", "میانگین")
 _PAIR = ("user", "assistant")
 _PAIR_KEYS = dict(zip(("question", "answer", "input", "output"), _PAIR * 2, strict=True))
 _LIST_FIRST = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#.*+|%.*+|---)*+[-\[]")
-_SUITE_KEY = re.compile(rb"""(?:cases|target|contract|variants)["']?\s*:""")
+_SUITE_KEYS = ("cases", "target", "contract", "variants")
+_SUITE_KEY = re.compile(rf"""(?:{"|".join(_SUITE_KEYS)})["']?\s*:""".encode())
 
 
 def is_case_table(source: object) -> bool:
@@ -40,14 +44,18 @@ def is_case_table(source: object) -> bool:
         return True
     with path.open("rb") as file:
         top = file.read(1_000_000).replace(b"\0", b"")
-    return bool(_LIST_FIRST.match(top)) or (path.suffix.lower() == ".json" and not _SUITE_KEY.search(top))
+    if (is_list := bool(_LIST_FIRST.match(top))) or path.suffix.lower() != ".json":
+        return is_list
+    # Traces and other tools' results may have such a key anywhere within them.
+    with suppress(InputError):
+        for _, first in stream_records(path, WRAPPERS) if _SUITE_KEY.search(top) else ():
+            return not (isinstance(first, dict) and any(name in first for name in _SUITE_KEYS))
+    return not _SUITE_KEY.search(top)
 
 
-def read_cases(
-    source: Any, mapping: Mapping[str, str] | None = None, need_answer: bool = True
+def cases_without_totals(
+    table: Table, mapping: Mapping[str, str], need_answer: bool
 ) -> tuple[Table, list[dict[str, Any]]]:
-    mapped = {key(column) for column in (mapping or {}).values() if column}
-    table = read_table(source, lambda name: is_known(name) or key(name) in mapped)
     cases = table_cases(table, mapping, need_answer)
     while len(cases) > 1 and _is_total(table.rows[len(cases) - 1], cases[-1]):
         cases.pop()
@@ -70,14 +78,33 @@ def table_cases(
         raise InputError(f"{table.name}: there are no cases: the table has no rows")
     table = _with_inner_columns(table, mapping or {})
     columns = choose_columns(table, mapping or {})
+    cases = _cases(table, columns, mapping or {}, need_answer)
+    needed = "answer" if need_answer else "question"
+    if needed not in columns and not all(needed in case for case in cases):
+        found = ", ".join(f"'{column:.40}'" for column in table.columns[:30])
+        raise InputError(
+            f"{table.name}: no column holds the {needed}: call one '{needed}' or pass --map {needed}=COLUMN. "
+            f"The columns are {found}"
+        )
+    return cases
+
+
+def row_cases(table: Table, mapping: Mapping[str, str]) -> list[dict[str, Any]]:
+    """For rows whose turns come from elsewhere."""
+    return _cases(table, choose_columns(table, mapping), mapping, need_answer=True)
+
+
+def _cases(
+    table: Table, columns: Mapping[str, str], mapping: Mapping[str, str], need_answer: bool
+) -> list[dict[str, Any]]:
     readers = _readers(table, columns)
     fields = [(field, column, readers[field]) for field, column in columns.items() if field in readers]
     gates = [(gate, column) for field, column in columns.items() if (gate := gate_of(field))]
-    passages = [] if "contexts" in columns | dict(mapping or {}) else numbered_passages(table)
+    passages = [] if "contexts" in {*columns, *mapping} else numbered_passages(table)
     taken = {*columns.values(), *passages}
     reply_columns = {key(column): column for column in table.columns if key(column) in REPLY_KEYS}
     check_gate_columns(table, columns)
-    beside = [] if "steps" in (mapping or {}) else _beside_answer(table, columns, taken)
+    beside = [] if "steps" in mapping else _beside_answer(table, columns, taken)
 
     # SQuAD marks a question that its documents do not answer by listing no answers.
     squad = key(columns.get("reference", "")) == "answers" and "answerable" not in columns
@@ -103,14 +130,6 @@ def table_cases(
         if beside and case.get("answer"):
             _add_calls(case, {column: row.get(column) for column in beside})
         cases.append(case)
-
-    needed = "answer" if need_answer else "question"
-    if needed not in columns and not all(needed in case for case in cases):
-        found = ", ".join(f"'{column:.40}'" for column in table.columns[:30])
-        raise InputError(
-            f"{table.name}: no column holds the {needed}: call one '{needed}' or pass --map {needed}=COLUMN. "
-            f"The columns are {found}"
-        )
     return cases
 
 
@@ -142,20 +161,11 @@ def _with_inner_columns(table: Table, mapping: Mapping[str, str]) -> Table:
         table = replace(table, rows=rows, columns=list({column: None for row in rows for column in row}))
     for path in mapping.values():
         if "." in path and path not in table.columns:
-            values = [_dig(row, path) for row in table.rows]
+            values = [cells.dig(row, path) for row in table.rows]
             if any(value is not None for value in values):
                 rows = [row | {path: value} for row, value in zip(table.rows, values, strict=True)]
                 table = replace(table, rows=rows, columns=[*table.columns, path])
     return table
-
-
-def _dig(value: Any, path: str) -> Any:
-    for step in path.split("."):
-        value = as_data(value)
-        if isinstance(value, list):
-            value = {str(index): item for index, item in enumerate(value)}
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
 
 
 def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[Any], Any]]:
@@ -163,13 +173,13 @@ def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[An
     from_deepeval = any(key(column) in ("actualoutput", "expectedoutput") for column in table.columns)
     pipes = contexts == "retrievalcontext" or (contexts == "context" and from_deepeval)
     return {
-        "id": _as_label,
+        "id": cells.as_label,
         "question": partial(_as_question, turns=key(columns.get("question", "")) == "turns"),
         "history": _as_history,
         "answer": _as_answer,
         "contexts": partial(passages_in, pipes=pipes),
         "reference": cells.as_references,
-        "group": _as_label,
+        "group": cells.as_label,
         "tags": cells.as_names,
         "regression": cells.as_flag,
         "answerable": cells.as_flag,
@@ -177,11 +187,6 @@ def _readers(table: Table, columns: Mapping[str, str]) -> dict[str, Callable[[An
         "expect": as_gates,
         "metadata": as_data,
     }
-
-
-def _as_label(cell: Any) -> str:
-    # One gap in a column of whole numbers makes pandas turn the rest into floats.
-    return str(int(cell)) if type(cell) is float and cell.is_integer() else as_text(cell).strip()
 
 
 def _as_answer(cell: Any) -> Any:
@@ -234,9 +239,14 @@ def _add_turns(case: dict[str, Any], has_answer: bool, recorded: bool) -> None:
         return
     events = history + (question if isinstance(question, list) else [Said("user", question)])
     (*earlier, last), system = exchanges(events, recorded)
+    # The row's contexts belong to its own answer, so nothing says what the answers before it rested on.
+    lead_up = len(earlier) if has_answer else sum(getattr(each, "role", "") == "user" for each in history)
     if (answer := last.reply(case.get("answer", "" if has_answer else None))) is not None:
         case["answer"] = answer
-    turns = [{"message": each.message} | _given(answer=each.reply()) for each in earlier]
+    turns = [
+        {"message": each.message} | _given(answer=each.reply(), history=recorded and index < lead_up)
+        for index, each in enumerate(earlier)
+    ]
     case |= {"turns": [*turns, {"message": last.message}]} if turns else {"question": last.message}
     unsplit = next((each.text for each in history if getattr(each, "role", "") == "history"), None)
     _add_metadata(case, _given(system=system, history=unsplit))

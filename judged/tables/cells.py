@@ -71,6 +71,25 @@ def _unquote(string: str) -> str:
         return str(ast.literal_eval(string.replace("\n", "\\n").replace("\0", "\\0")))
 
 
+def dig(value: Any, path: str) -> Any:
+    """What a path such as `outputs.choices.0.text` leads to, or None. A key may itself hold dots."""
+    value = as_data(value)
+    if isinstance(value, list):
+        value = {str(index): item for index, item in enumerate(value)}
+    if not isinstance(value, dict) or path in value:
+        return value[path] if isinstance(value, dict) else None
+    key = path
+    while key := key.rpartition(".")[0]:
+        if key in value and (found := dig(value[key], path[len(key) + 1 :])) is not None:
+            return found
+    return None
+
+
+def as_label(cell: Any) -> str:
+    # One gap in a column of whole numbers makes pandas turn the rest into floats.
+    return str(int(cell)) if type(cell) is float and cell.is_integer() else as_text(cell).strip()
+
+
 def as_list(cell: Any) -> list[Any] | None:
     """The items, if the cell is a list or spells one. Citation marks such as `[1]` are text."""
     if isinstance(cell, list):

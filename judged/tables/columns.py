@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from judged.records.errors import InputError, suggest
@@ -104,6 +105,12 @@ def is_known(name: str) -> bool:
     return key(name) in _FIELDS or any(key(name) in keys for _, keys, _ in _LOOSE) or bool(gate_of(name))
 
 
+@lru_cache(maxsize=4096)
+def field_of(name: str) -> str | None:
+    """The part of a case that this name plainly stands for."""
+    return _FIELDS.get(key(name))
+
+
 def gate_of(name: str) -> tuple[str, str | None] | None:
     """For `expect.status` the gate; for `expect.tool_args_contain.search` also the key within it."""
     match = _GATE.fullmatch(name)
@@ -117,7 +124,7 @@ def choose_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
     chosen = {column: column for column in free if gate_of(column)} | chosen
     for field in NAMES:
         if field not in chosen:
-            candidates = [column for column in free if _FIELDS.get(key(column)) == field]
+            candidates = [column for column in free if field_of(column) == field]
             chosen[field] = _only(table, field, candidates)
     for field, keys, fits in _LOOSE:
         if not chosen[field] and field not in mapping:

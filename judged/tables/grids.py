@@ -19,6 +19,10 @@ Row = tuple[int, list[Any]]
 """The number of a line or row, and its cells. An empty cell is ""."""
 
 _DISARMED_FORMULA = re.compile(r"'\s*[-=+@]")
+_UNCLOSED = (
+    "a cell opens with a quotation mark but does not end with one: "
+    'put the whole cell in quotes and double each " inside it'
+)
 
 
 class Header(NamedTuple):
@@ -42,6 +46,26 @@ def read_csv(name: str, text: str, hint: HeaderHint | None) -> Table:
     return _table(name, rows, hint, lambda line: f"{name}:{line}")
 
 
+def stream_csv(name: str, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The rows of standard CSV that begins with its header, each after its line."""
+    csv.field_size_limit(MAX_BYTES)
+    reader = csv.reader(lines, strict=True)
+    line = 1
+    try:
+        header = [column.strip() for column in next(reader, [])]
+        line = reader.line_num + 1
+        for cells in reader:
+            if any(cells) and cells != header:
+                if len(cells) != len(header):
+                    raise InputError(
+                        f"{name}:{line}: the row has {len(cells)} cells, but the header has {len(header)}"
+                    )
+                yield line, dict(zip(header, cells, strict=True))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{name}:{line}: {_UNCLOSED}") from error
+
+
 def _csv_rows(
     name: str, lines: list[str], separator: str, strict: bool = True, **dialect: Any
 ) -> Iterator[Row]:
@@ -55,10 +79,7 @@ def _csv_rows(
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            f"{name}:{line}: a cell opens with a quotation mark but does not end with one: "
-            'put the whole cell in quotes and double each " inside it'
-        ) from error
+        raise InputError(f"{name}:{line}: {_UNCLOSED}") from error
 
 
 def _fit(name: str, lines: list[str], separator: str, hint: HeaderHint | None) -> tuple[int, ...]:

@@ -35,9 +35,11 @@ class Table:
     """Which rows of the source are not among `rows`, and why."""
 
 
-def skipped(why: str, places: Sequence[str]) -> tuple[str, ...]:
+def skipped(why: str, places: Sequence[str], noun: str = "row") -> tuple[str, ...]:
     """The note on these rows, if there are any."""
-    return (cut(f"skipped {count(len(places), 'row')} {why}: {'; '.join(places)}", 400),) if places else ()
+    return (
+        (cut(f"skipped {count(len(places), noun)} {why}: {'; '.join(places[:100])}", 400),) if places else ()
+    )
 
 
 def check_size(name: object, size: int) -> None:

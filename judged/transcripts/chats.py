@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from judged.records.replies import Reply
 from judged.tables.cells import as_data
@@ -10,20 +10,25 @@ from judged.transcripts.events import Event, Said, last_words
 from judged.transcripts.messages import events_in, is_transcript
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 
+Told = tuple[tuple[Literal["system", "user"], str], ...]
+
 
 @dataclass
 class Exchange:
     message: str
     events: list[Event] = field(default_factory=list)
     """All that followed the message; for the first, also what came before it."""
+    system: list[str] = field(default_factory=list)
+    """The system messages since the reply before it."""
 
     def reply(self, answer: Any = None) -> Any:
         """The recorded reply, or None. An `answer` from elsewhere takes the place of the last message."""
         words = last_words(self.events)
-        if not self.events or (answer in (None, words) and self.events == [Said("assistant", words)]):
-            return words if self.events else answer
+        if not self.events and answer is None:
+            return None
         reply: Reply = with_record(read_reply(words if answer is None else answer), self.events)
-        return replace(reply, textless=True) if not reply.text and ends_in_call(reply) else reply
+        told: Told = (*(("system", text) for text in self.system), ("user", self.message))
+        return replace(reply, told=told, textless=reply.textless or (not reply.text and ends_in_call(reply)))
 
 
 def chat_in(cell: Any) -> list[Event] | None:
@@ -46,17 +51,24 @@ def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exch
     turns: list[Exchange] = []
     opening: list[Event] = []
     system: list[str] = []
+    unanswered: list[str] = []
     for event in events:
         if not isinstance(event, Said) or event.role not in ("user", "system"):
             (turns[-1].events if turns else opening).append(event)
         elif event.role == "system":
             system.append(event.text)
+            unanswered.append(event.text)
+            continue
         elif turns and recorded and not turns[-1].events:
             turns[-1].message += f"\n\n{event.text}"
         else:
             turns.append(Exchange(event.text))
+        if turns and unanswered:
+            turns[-1].system += unanswered
+            unanswered = []
     if not turns:  # some of OpenAI's evals put the whole question in the system message
         return [Exchange("\n\n".join(system), opening)], ""
+    turns[-1].system += [] if turns[-1].events else unanswered
     # A greeting is no answer to the message that follows it.
     turns[0].events[:0] = [Said("other", e.text) if isinstance(e, Said) else e for e in opening]
     return turns, "\n\n".join(system)

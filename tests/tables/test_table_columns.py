@@ -6,8 +6,8 @@ import pytest
 
 import judged
 from judged.records.errors import InputError
-from judged.records.replies import ToolCall
-from judged.suites.table import read_cases
+from judged.records.replies import Reply, ToolCall
+from judged.suites.rows import read_cases
 
 
 def case(row, need_answer=True, **mapping):
@@ -115,19 +115,22 @@ def test_files_that_deepeval_itself_saves(kind, monkeypatch):
 def test_a_chat_of_openai_evals():
     roles = ["system", "user", "assistant", "user"]
     chat = [{"role": role, "content": f"{role} {index}"} for index, role in enumerate(roles)]
+    first = Reply("assistant 2", told=(("system", "system 0"), ("user", "user 1")))
     assert case({"item": {"input": chat, "ideal": ["x", "y"], "completion": "x"}}) == {
-        "turns": [{"message": "user 1", "answer": "assistant 2"}, {"message": "user 3"}],
-        "answer": "x",
+        "turns": [{"message": "user 1", "answer": first, "history": True}, {"message": "user 3"}],
+        "answer": Reply("x", told=(("user", "user 3"),)),
         "reference": ["x", "y"],
         "metadata": {"system": "system 0"},
     }
-    assert case({"messages": json.dumps(chat[1:3])}) == {"question": "user 1", "answer": "assistant 2"}
+    assert case({"messages": json.dumps(chat[:3])})["answer"] == first
     assert case({"input": chat[:1]}, need_answer=False) == {"question": "system 0"}
 
 
 def test_a_history_column_gives_earlier_turns():
     found = case({"question": "And Sunday?", "chat_history": "[('Open Monday?', 'Yes')]", "answer": "No"})
-    assert found["turns"] == [{"message": "Open Monday?", "answer": "Yes"}, {"message": "And Sunday?"}]
+    first, last = found["turns"]
+    assert (first["message"], first["answer"].text, first["history"]) == ("Open Monday?", "Yes", True)
+    assert last == {"message": "And Sunday?"}
 
 
 def test_squad_questions():

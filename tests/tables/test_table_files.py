@@ -18,7 +18,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judged.records.errors import InputError
-from judged.suites.table import is_case_table, read_cases
+from judged.suites.rows import read_cases
+from judged.suites.table import is_case_table
 from judged.tables.read import read_table
 from judged.tables.spreadsheet import write_csv
 

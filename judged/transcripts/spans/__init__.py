@@ -1,0 +1,1 @@
+"""Traces from production, as conversations."""
