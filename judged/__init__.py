@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from judged.api.compare import acompare as acompare
     from judged.api.compare import compare as compare
     from judged.api.comparison_result import ComparisonResult as ComparisonResult
+    from judged.api.draft import Draft as Draft
+    from judged.api.draft import adraft as adraft
+    from judged.api.draft import draft as draft
     from judged.api.estimate import estimate as estimate
     from judged.api.history import history as history
     from judged.api.init import init as init
@@ -46,6 +49,7 @@ _MODULES = {
     "api.history": "history",
     "api.report": "report",
     "api.init": "init",
+    "api.draft": "draft adraft Draft",
     "api.ask": "ask",
     "api.scan": "scan",
     "api.sandbox": "sandbox",

@@ -28,6 +28,15 @@ def custom_id(asker: Asker, question: Question[T], repeat: object) -> str:
     return fingerprint(asker.client.model, question.instructions, mask(question.data), repeat)
 
 
+def check_batch_path(path: Path) -> None:
+    """Only earlier requests may be written over."""
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            first = file.readline()
+        if not (b'"custom_id"' in first and b'"/v1/chat/completions"' in first):
+            raise InputError(f"{path} exists and is not a batch of requests: give --batch-out another name")
+
+
 def write_requests(asker: Asker, questions: Iterable[tuple[Question[T], int]], path: Path) -> dict[Path, int]:
     """The files written, with the number of requests in each. What passes a limit goes on in FILE-2."""
     counts: dict[Path, int] = {}

@@ -1,0 +1,1 @@
+"""A suite drafted from documents by a model, of which only the checked cases are kept."""
