@@ -7,7 +7,7 @@ from typing import Any
 
 from judged.judges.protocol import Judge
 from judged.llm.asker import Asker, Question
-from judged.llm.batch import BatchAsker, custom_id, read_results, write_requests
+from judged.llm.batch import BatchAsker, check_batch_path, custom_id, read_results, write_requests
 from judged.llm.budget import Budget
 from judged.llm.client import Client
 from judged.pipeline.command_line import command_line
@@ -28,7 +28,7 @@ async def run_for_batch(
 ) -> tuple[Run, str | None, tuple[str, ...]]:
     """The run, why it stopped early if it did, and what to tell the user."""
     judge, asker = _batch_judge(panel.judges)
-    _check_path(path)
+    check_batch_path(path)
     run, stopped = await carry_out(plan, panel, options)
     questions = await _questions(judge, run, options.progress)
     files = write_requests(asker, questions, path)
@@ -36,11 +36,7 @@ async def run_for_batch(
         # No results will come back, as when a cascade is sure of every answer.
         with open_run(run.folder, run.info, new=False) as writer:
             await run_judge(judge, writer, options.progress)
-            return (
-                writer.run,
-                stopped,
-                (f"there was nothing to ask, so {path} is empty and the run is judged",),
-            )
+            return writer.run, stopped, (f"nothing was left to ask: {path} is empty, and the run is judged",)
     notes = [f"{count} requests written to {file}" for file, count in files.items()]
     then = command_line("rejudge", run.folder, options=RejudgeOptions(batch_in=["RESULTS"]))
     return run, stopped, (*notes, f"when the results are back: {then}")
@@ -53,14 +49,6 @@ def _batch_judge(judges: Sequence[Judge]) -> tuple[Judge, Asker]:
             "a batch is for exactly one judge of the kind openai:MODEL or cascade:MODEL: name it with --judge"
         )
     return found[0]
-
-
-def _check_path(path: Path) -> None:
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            first = file.readline()
-        if not (b'"custom_id"' in first and b'"/v1/chat/completions"' in first):
-            raise InputError(f"{path} exists and is not a batch of requests: give --batch-out another name")
 
 
 async def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path], progress: Progress) -> None:
