@@ -19,7 +19,7 @@ class Figure(NamedTuple):
     """The word after it."""
 
 
-_NAMED = {
+NUMBER_WORDS = {
     word: number
     for names in (
         """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -38,19 +38,19 @@ _SCALES = {"dozen": 12, "hundred": 100} | {
 }
 _AMBIGUOUS = ("one", "یک", "نه", "一")
 """Alone, these are pronouns, articles or "no" more often than numbers."""
-_GREGORIAN = "january february march april may june july august september october november december"
-_SOLAR = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
+GREGORIAN_MONTHS = "january february march april may june july august september october november december"
+SOLAR_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"
 _GREGORIAN_STARTS = list(accumulate((0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30)))
 _SOLAR_STARTS = list(accumulate((0, *[31] * 6, *[30] * 5)))
-_MONTHS = dict(zip(_SOLAR.split(), _SOLAR_STARTS, strict=True)) | {
+_MONTHS = dict(zip(SOLAR_MONTHS.split(), _SOLAR_STARTS, strict=True)) | {
     name: start
-    for month, start in zip(_GREGORIAN.split(), _GREGORIAN_STARTS, strict=True)
+    for month, start in zip(GREGORIAN_MONTHS.split(), _GREGORIAN_STARTS, strict=True)
     for name in (month, month[:3])
 }
 
 _HAN = "零〇一二两三四五六七八九十百千万亿億"
 _DIGITS = r"(?:\d{1,3}(?:[,،]\d{3}){1,6}(?!\d)|\d{1,18})(?:\.\d{1,9})?"
-_WORD = rf"(?:{'|'.join(_NAMED)})\b"
+_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\b"
 _AFTERNOON = r"p\.?m\b|عصر|بعد\ ?از\ ?ظهر"
@@ -107,4 +107,6 @@ def _value(parts: list[str]) -> float:
 def _part_value(part: str) -> float:
     if part in _HAN:
         return unicodedata.numeric(part, 2)  # Unicode gave 两 its value only in version 15.1.
-    return _NAMED.get(part, _SCALES.get(part, 0)) if part[0].isalpha() else float(re.sub("[,،]", "", part))
+    return (
+        NUMBER_WORDS.get(part, _SCALES.get(part, 0)) if part[0].isalpha() else float(re.sub("[,،]", "", part))
+    )
