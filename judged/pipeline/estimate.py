@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
 from judged.judges.protocol import Judge
@@ -81,7 +82,8 @@ async def estimate_judging(judges: Sequence[Judge], run: Run, imagined: bool = F
     for judge in (judge for judge in judges if judge.most_estimates):
         name, jobs = judge.identity.name, plan_jobs(run, judge.identity)
         asked, share = judge.stand_in() if imagined else (judge, 1)
-        some = jobs[:: 1 + len(jobs) // asked.most_estimates]
+        # Every n-th job could be the same repeat of each answer, or the same side of each pair of cases.
+        some = jobs if len(jobs) <= asked.most_estimates else Random(0).sample(jobs, asked.most_estimates)
         usage[name] = _scaled(await _used(asked, some), share * len(jobs) / max(1, len(some)))
         if share < 1:
             notes.append(f"{name} is taken to ask about {share:.0%} of the answers")
