@@ -7,19 +7,8 @@ from judged.records.scores import Scored
 from judged.summary.run import Summary
 
 Row = dict[str, Any]
-CLAIM_COLUMNS = [
-    "case",
-    "judge",
-    "metric",
-    "text",
-    "start",
-    "end",
-    "verdict",
-    "risk",
-    "reason",
-    "evidence",
-    "turn",
-]
+_OF_A_CLAIM = ["text", "start", "end", "verdict", "risk", "reason"]
+CLAIM_COLUMNS = ["case", "judge", "metric", *_OF_A_CLAIM, "evidence", "turn", "decided_by"]
 REPEAT_COLUMNS = ["case", "trial", "judge", "metric", "repeat", "state", "value", "risk", "reason"]
 
 
@@ -57,12 +46,13 @@ def claim_rows(summary: Summary) -> Iterator[Row]:
                     "case": case,
                     "judge": metric.judge.name if metric.judge else None,
                     "metric": metric.metric,
-                    **{name: getattr(claim, name) for name in CLAIM_COLUMNS[3:-2]},
+                    **{name: getattr(claim, name) for name in _OF_A_CLAIM},
                     "evidence": [
                         attempts[case].contexts[span.context][span.start : span.end]
                         for span in claim.evidence
                     ],
                     "turn": claim.turn or len(attempts[case].turns),
+                    "decided_by": claim.decided_by,
                 }
 
 
