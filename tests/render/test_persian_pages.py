@@ -69,6 +69,14 @@ def test_links_and_names_do_not_turn_a_sentence(page):
         expect(answer).to_have_css("direction", direction)
 
 
+def test_json_and_lines_in_the_other_script_keep_their_order(page):
+    result = '{"وضعیت": "ارسال شد", "شهر": "تهران"}'
+    answer = "سفارش شما ارسال شد و فردا می‌رسد. پیام سامانه این است:\nYour order has shipped."
+    open_report(page, run([case("a", answer, contexts=[result])], judge="none"), "#case=a")
+    assert painted(page.locator("dialog .answer")).endswith("Your order has shipped.")
+    assert painted(page.locator("dialog .context p")) == '{"تیعضو": "دش لاسرا", "رهش": "نارهت"}'
+
+
 def test_names_keep_their_places_beside_their_counts(page):
     result = run([case(id, "Returns are free.") for id in "abc"])
     form = judged.rate(result, out="form", criteria=["relevancy"]).page

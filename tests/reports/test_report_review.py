@@ -7,6 +7,7 @@ from browsing import does_not_see, go, printed, sees, sees_each
 from playwright.sync_api import expect
 from report_runs import POLICY, Overlap, case, open_report, run
 
+import judged
 from judged.text.normalise import normalise
 
 GATE = {"answer_contains_any": ["days", "free"]}
@@ -245,3 +246,17 @@ def test_panels_with_nothing_to_say_are_hidden(page):
     expect(page.get_by_role("dialog").get_by_role("heading")).to_have_text(
         ["bare", "Question", "Answer", "Scores"]
     )
+
+
+@pytest.mark.firefox
+def test_back_restores_the_candidate_of_a_comparison(page):
+    answers = {"old": "Returns are free.", "worse": "No idea.", "longer": "Returns are free. Cats fly."}
+    runs = [run([case("a", text, expect=GATE)], name, label=name) for name, text in answers.items()]
+    open_report(page, judged.compare(*runs))
+    candidate, rows = page.get_by_label("Candidate", exact=True), page.locator("#rows")
+    candidate.select_option(label="longer")
+    page.get_by_role("link", name="1 broke").click()
+    sees(rows, "No idea.")
+    go(page, -1)
+    sees(rows, "Cats fly.")
+    expect(candidate.locator("option:checked")).to_have_text("longer")

@@ -37,6 +37,16 @@ def test_each_turn_has_its_own_claims_and_the_evidence_says_where_it_is_from(pag
     does_not_see(first, "The numbers differ.")
 
 
+def test_a_log_labels_its_system_prompt_and_what_the_user_stated(page):
+    messages = [
+        {"role": "system", "content": "You work for a shop. Returns are free."},
+        {"role": "user", "content": "My kettle is blue. Can I return it?"},
+        {"role": "assistant", "content": "Returns are free."},
+    ]
+    open_report(page, judged.run([{"id": "log", "messages": messages}], judge=Overlap()), "#case=log")
+    sees_each(page.locator(".origin"), ["System prompt", "User's statement"])
+
+
 def test_a_failure_is_shown_in_its_turn(page):
     def target(message):
         if message == "Two?":

@@ -50,13 +50,23 @@ function marksInProse(text, from = 0) {
   });
 }
 
+const turned = (words, start) =>
+  [[start, direction(words) === "rtl" ? OPEN_RIGHT : OPEN_LEFT], ...marksInProse(words, start), [start + words.length, CLOSE]];
+
+// A sentence or a line of code in the other script has its own direction. A name in a list keeps the list's.
+function marksInLines(text, usual) {
+  return [...text.matchAll(/.+/g)].flatMap(({ 0: words, index }) => {
+    const other = !/^\s*(?:[-*•]|\p{Nd}+[.)]) /u.test(words) && /\p{L}/u.test(words) && direction(words) !== usual;
+    return (other ? turned : marksInProse)(words, index);
+  });
+}
+
 const INSERTED = new RegExp(`"((?:[^"\\\\\\n]|\\\\.)*)("|$)|[${RIGHT}](?:[${RIGHT}\\p{Nd}\\u200c _./«»-]*[${RIGHT}])?`, "gu");
 
 function marksInMessage(text) {
   return [...text.matchAll(INSERTED)].flatMap(({ 0: found, 1: quoted, index }) => {
     const [words, start] = quoted == null ? [found, index] : [quoted, index + 1];
-    if (!HAS_RIGHT.test(words)) return [];
-    return [[start, direction(words) === "rtl" ? OPEN_RIGHT : OPEN_LEFT], ...marksInProse(words, start), [start + words.length, CLOSE]];
+    return HAS_RIGHT.test(words) ? turned(words, start) : [];
   });
 }
 
@@ -84,11 +94,15 @@ function insertMarks(nodes, find) {
   }
 }
 
-// A user's text, in its own direction. The children may be strings or elements.
+// A user's text, in its own direction, unless it is JSON. The children may be strings or elements.
 function userText(spec, ...children) {
   const element = el(spec, null, children);
-  element.dir = direction(element.textContent);
-  insertMarks(textNodes(element), marksInProse);
+  const json = /^[[{][\s[{]*"/m.test(element.textContent.slice(0, 500));
+  const own = direction(element.textContent);
+  element.dir = json ? "ltr" : own;
+  // A browser that has to look for another font at every word is ten times slower.
+  if (json && own === "rtl") element.style.fontFamily = "var(--persian)";
+  insertMarks(textNodes(element), json ? marksInMessage : (text) => marksInLines(text, element.dir));
   return element;
 }
 

@@ -129,7 +129,7 @@ function showCases(list) {
 
   function show(row, wanted = {}) {
     const opening = !open;
-    display(row, typeof wanted === "object" ? wanted : { claim: wanted });
+    display(row, wanted);
     remember(opening);
   }
 
