@@ -42,7 +42,11 @@ def section_document(section: Section) -> dict[str, Any]:
 
 
 def scan_document(documents: Documents) -> dict[str, Any]:
-    return {"sections": list(map(section_document, documents.sections)), "unread": list(documents.unread)}
+    return {
+        "sections": list(map(section_document, documents.sections)),
+        "unread": list(documents.unread),
+        "faults": documents.faults,
+    }
 
 
 def answer_view(answer: Answer, documents: Documents) -> Group:
@@ -84,8 +88,4 @@ def _place(section: Section) -> Text:
 
 
 def _unread(documents: Documents) -> Iterator[Text]:
-    if documents.unread:
-        names = ", ".join(documents.unread[:20])
-        yield plain(
-            f"Not read, being neither text nor a table ({len(documents.unread):,}): {names}", "yellow", 300
-        )
+    return (plain(note, "yellow", 400) for note in documents.notes)

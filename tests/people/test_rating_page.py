@@ -62,13 +62,25 @@ def test_a_double_click_or_space_after_a_click_rates_one_item(page):
     stands_at(page, 3, 2)
 
 
-def test_a_double_tap_rates_once_and_ten_points_fit_a_phone(phone):
+def test_ten_points_fit_a_phone(phone):
     visit(phone, judged.rate(scored_run("heron", OLD), points=10).page)
     for point in range(1, 11):
         box = button(phone, str(point)).first.bounding_box()
         assert min(box["width"], box["height"]) >= 44
     assert phone.locator("#controls").bounding_box()["height"] < PHONE["height"] / 3
     expect(phone.locator(".answer")).to_be_in_viewport(ratio=1)
+
+
+def test_a_double_tap_rates_once(phone):
+    visit(phone, judged.rate(scored_run("heron", OLD), criteria="overall").page)
+    place = middle(button(phone, "4"))
+    for _ in range(2):
+        phone.touchscreen.tap(*place)
+    stands_at(phone, 2, 1)
+
+
+def test_a_phone_asks_one_criterion_at_a_time(phone):
+    visit(phone, judged.rate(scored_run("heron", OLD), points=10).page)
     for question in ("Does the answer address", "Do the sources support"):
         place = middle(button(phone, "7"))
         expect(button(phone, "7")).to_be_enabled()
@@ -79,6 +91,13 @@ def test_a_double_tap_rates_once_and_ten_points_fit_a_phone(phone):
     expect(phone.get_by_role("button", pressed=True)).to_have_count(0)
     button(phone, "1 of 2 ›").tap()
     sees(phone.locator("#controls"), "Does the answer address")
+
+
+def test_a_phone_says_when_the_controls_hide_more_of_the_answer(phone):
+    visit(phone, judged.rate([{"question": "Why?", "answer": "Because.\n" * 20 + "\n**The end.**"}]).page)
+    button(phone, "More below ↓").tap()
+    expect(button(phone, "More below ↓")).to_be_hidden()
+    assert middle(phone.get_by_text("The end."))[1] < phone.locator("#controls").bounding_box()["y"]
 
 
 @pytest.mark.firefox

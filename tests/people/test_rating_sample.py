@@ -1,6 +1,7 @@
 """`judged rate`: what is drawn, and what is kept from raters."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -59,9 +60,10 @@ def test_names_in_answers_and_differing_contexts_do_not_give_the_system_away():
         ),
         ("claude-3-5-sonnet-20241022", "This is Claude 3.5 Sonnet.", "This is […]."),
         ("qwen2.5:7b", "I am Qwen, created by Alibaba Cloud.", "I am […], created by […]."),
+        ("llama-3-8b", "I am Llama 3.1 8B.", "I am […]."),
         ("mistral-large", "Large bags go by Royal Mail, as do large boxes.", None),
         ("ferry-bot", "The Ferry leaves at 3.", None),
-        ("new_v2", "New York is new.", None),
+        ("new_v2", "New York is new, so RENEW.", None),
     ],
 )
 def test_any_part_of_a_name_is_hidden_and_ordinary_words_stay(name, answer, shown):
@@ -69,6 +71,26 @@ def test_any_part_of_a_name_is_hidden_and_ordinary_words_stay(name, answer, show
     rows.append({"question": "Which ferry?", "model": "other", "answer": "None."})
     [item] = page_data(judged.rate(rows).page)["items"]
     assert {each["text"] for each in item["answers"]} == {shown or answer, "None."}
+
+
+def test_a_runs_model_is_hidden_in_every_turn_and_in_its_prompt():
+    def run(label, model, name):
+        messages = [
+            {
+                "role": "system",
+                "content": f"You are {name}. The ferry leaves at noon on every day of the week.",
+            },
+            {"role": "user", "content": "Who are you?"},
+            {"role": "assistant", "content": f"I am {name}."},
+            {"role": "user", "content": "When does the ferry leave?"},
+            {"role": "assistant", "content": "The ferry leaves at noon."},
+        ]
+        return judged.run([{"id": "ferry", "messages": messages, "model": model}], judge="none", out=label)
+
+    made = judged.rate(run("old", "llama-3-8b", "Llama 3"), run("new", "gpt-4o", "GPT-4o"))
+    [item] = page_data(made.page)["items"]
+    assert [(turn["text"], turn["rated"]) for turn in item["history"]] == [("I am […].", True)]
+    assert not re.search("llama|gpt", json.dumps(item), re.IGNORECASE)
 
 
 def test_a_table_with_a_model_column_is_paired_by_question():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 import regex
 
@@ -14,14 +15,17 @@ from judged.text.wording import count
 
 HIDDEN = "[…]"
 
+Names = Sequence[Sequence[str]]
+"""For each system, all that it is called."""
+
 _JOINT = r"[-_./ ‐‑–]?"
-_VERSION = r"[-_ ‐‑]?v?\d{1,3}(?:\.\d+)*[a-z]{0,2}"
+_VERSION = r"[-_. ‐‑]?v?\d{1,3}[a-z]{0,2}"
 # "…, a model made by Mistral AI" says as much as the name.
 _MAKER = regex.compile(rf"(?<={regex.escape(HIDDEN)}[^.!?\n]{{0,80}} by )\p{{Lu}}\w+(?: \p{{Lu}}\w+)*")
 
 
 def blind(
-    cases: list[list[Shown]], names: Sequence[str], needs: Collection[Input]
+    cases: list[list[Shown]], names: Names, needs: Collection[Input]
 ) -> tuple[list[list[Shown]], list[str]]:
     """`needs` holds what the criteria are about. Returns the cases, and notes."""
     notes = []
@@ -60,24 +64,33 @@ def _pooled(case: list[Shown]) -> list[Shown]:
     return [replace(shown, contexts=union, origins=tuple(origins[text] for text in union)) for shown in case]
 
 
-def _without_names(cases: list[list[Shown]], names: Sequence[str]) -> list[list[Shown]]:
+def _without_names(cases: list[list[Shown]], names: Names) -> list[list[Shown]]:
     """Hide "As Claude, I…", but not a name like `new`, which is also a word that any system may use."""
     given = "\n".join({text for case in cases for shown in case for text in _given(shown)})
     spellings = []
-    for name in names:
-        own = _parts(name)
-        for parts in (own[start:end] for start in range(len(own)) for end in range(len(own), start, -1)):
-            anywhere = re.compile(rf"(?<!\w){_JOINT.join(parts)}(?!\w)", re.IGNORECASE)
-            strangers = [place for place, other in enumerate(names) if not {*parts} <= {*_parts(other)}]
-            said = (turn.answer for case in cases for place in strangers for turn in case[place].turns)
-            ordinary = anywhere.search(given) or (len(parts) == 1 and any(map(anywhere.search, said)))
-            if not ordinary and (spelling := _spelling(parts, own)):
+    for own in (_parts(name) for each in names for name in each):
+        for start, end in combinations(range(len(own) + 1), 2):
+            parts = own[start:end]
+            if (spelling := _spelling(parts, own)) and _tells(parts, names, cases, given):
                 spellings.append((len(parts), spelling))
     if not spellings:
         return cases
     longest_first = "|".join(spelling for _, spelling in sorted(spellings, reverse=True))
     hide = partial(_hide, re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE))
     return [[shown.reworded(hide) for shown in case] for case in cases]
+
+
+def _tells(parts: list[str], names: Names, cases: list[list[Shown]], given: str) -> bool:
+    """Whether these words point to some systems and not to others."""
+    anywhere = re.compile(rf"(?<!\w){_JOINT.join(parts)}(?!\w)", re.IGNORECASE)
+    if anywhere.search(given):
+        return False
+    if len(parts) > 1:
+        return True
+    strangers = [place for place, each in enumerate(names) if parts[0] not in _parts(" ".join(each))]
+    said = (turn.answer for case in cases for place in strangers for turn in case[place].turns)
+    whole_name = any(parts == _parts(name) for each in names for name in each)
+    return not any(map(anywhere.search, said)) if strangers else whole_name
 
 
 def _given(shown: Shown) -> list[str]:
@@ -98,7 +111,7 @@ def _spelling(parts: list[str], whole: list[str]) -> str | None:
     if len("".join(parts)) >= 4 and (len(parts) > 1 or parts == whole):
         start = _JOINT.join(parts)
     elif len(first) == 3:
-        start = rf"(?-i:[A-Za-z]*{first.upper()})" if first.isascii() else ""
+        start = rf"(?-i:(?:[A-Z][a-z]+)?{first.upper()})" if first.isascii() else ""
     elif len(first) > 3:
         # One word of a name counts only where it is written as a name, and any word may open a sentence.
         start = ("" if first == whole[0] else r"(?<=[\w,] )") + rf"(?-i:{first[0].upper()}){first[1:]}"

@@ -82,7 +82,9 @@ def _raters(summary: RatingSummary) -> Table:
         ]
         for rater in summary.raters
     ]
-    return Table(["Rater", *numbers("Ratings")], rows, most_rows=LISTED, rest="the output of --json")
+    return Table(
+        ["Rater", *numbers("Ratings")], rows, "raters", most_rows=LISTED, rest="the output of --json"
+    )
 
 
 def _systems(summary: RatingSummary, criterion: Criterion) -> Table:
@@ -93,13 +95,14 @@ def _systems(summary: RatingSummary, criterion: Criterion) -> Table:
 
     choices = summary.mode == "pairs"
     ranks = {rank.name: [str(rank.rank), f"{rank.strength:.2f}"] for rank in criterion.ranking}
+    ranked = len(ranks) > 2  # of two systems, their one pair says it all
     # A share of points depends on whom a system met, which the ranking allows for.
     means = {name: criterion.means[name] for name in ranks} if choices else criterion.means
     figure = "Share of points" if choices else "Yes" if criterion.yes_no else "Mean"
     return Table(
-        ["System", *numbers(figure, "Items", *(["Rank", "Bradley-Terry"] if ranks else []))],
+        ["System", *numbers(figure, "Items", *(["Rank", "Bradley-Terry"] if ranked else []))],
         [
-            [Span(name, "said"), spelt(mean), f"{mean.n:,}", *(ranks.get(name, ["", ""]) if ranks else [])]
+            [Span(name, "said"), spelt(mean), f"{mean.n:,}", *(ranks.get(name, ["", ""]) if ranked else [])]
             for name, mean in means.items()
         ],
     )

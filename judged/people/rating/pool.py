@@ -1,7 +1,7 @@
 """The answers that a rating page may draw from."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judged.comparison.pairing import pair_cases
 from judged.comparison.runs import sides_of
@@ -24,6 +24,8 @@ class Pool:
     metrics: dict[str, tuple[Input, ...]]
     """What the runs' judges scored, and from which inputs."""
     notes: list[str]
+    models: dict[str, list[str]] = field(default_factory=dict)
+    """By system, the models that its run names."""
 
 
 def pool_of_runs(runs: Sequence[Run]) -> Pool:
@@ -41,7 +43,15 @@ def pool_of_runs(runs: Sequence[Run]) -> Pool:
     metrics = {
         name: m.inputs for run in runs for judge in run.info.judges for name, m in judge.metrics.items()
     }
-    return Pool(systems, cases, metrics, left_out_note(max(len(system.left_out) for system in systems)))
+    notes = left_out_note(max(len(system.left_out) for system in systems))
+    models = {system.name: _models(run) for system, run in zip(systems, runs, strict=True)}
+    return Pool(systems, cases, metrics, notes, models)
+
+
+def _models(run: Run) -> list[str]:
+    """A prompt's target is described as PROMPT on MODEL, and a table of answers may have a `model` column."""
+    named = [*run.info.target.split(" on ")[1:], *(each.case.metadata.get("model") for each in run.results)]
+    return sorted({name for name in named if isinstance(name, str)})
 
 
 def shared_cases(systems: Sequence[Answers]) -> list[list[tuple[str, Shown]]]:

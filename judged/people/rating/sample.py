@@ -52,7 +52,8 @@ def draw(
     cases = random.Random(seed).sample(pool.cases, len(pool.cases))[:size]
     asked = ask(pool, mode, criteria, invert)
     needs = {need for each in asked for need in pool.metrics.get(each.name) or _INPUTS.get(each.name, ())}
-    samples, notes = blind([[sample for _, sample in case] for case in cases], names, needs)
+    known_as = [[name, *pool.models.get(name, ())] for name in names]
+    samples, notes = blind([[sample for _, sample in case] for case in cases], known_as, needs)
 
     # Seeded by the names too, or a rater who knows the default seed could work the sides out.
     shuffler = random.Random(fingerprint(seed, names))

@@ -47,7 +47,7 @@ const WORDS = {
   steering: ["Dictates the answer", "دیکته کردن پاسخ"],
   token_f1: ["Token F1", "F1 واژه‌ها"],
   contains_reference: ["Contains a reference", "دارای پاسخ مرجع"],
-  answer_rate: ["Answer rate, of the answerable", "نرخ پاسخ به پرسش‌های پاسخ‌دار"],
+  answer_rate: ["Answer rate", "نرخ پاسخ"],
   right_refusals: ["Right refusals", "خودداری درست"],
   citation_rate: ["Citation rate", "نرخ ارجاع"],
 };
@@ -105,6 +105,7 @@ function taintedCard(section) {
 }
 
 function results({ answers, means, sections, tainted }) {
+  const refusals = answers.filter((each) => !each.section).length;
   const figures = Object.entries(means).map(([name, { value, n }]) =>
     el(
       "div",
@@ -114,7 +115,7 @@ function results({ answers, means, sections, tainted }) {
     ),
   );
   return [
-    el("h2", {}, `${say("answers")}: ${number(answers.filter((each) => each.section).length)} ${say("of")} ${number(answers.length)}`),
+    el("h2", {}, `${say("answers")}: ${number(answers.length - refusals)} · ${say("refused")}: ${number(refusals)}`),
     el("dl.figures", {}, figures),
     answers.map(answerCard),
     el("h2", {}, `${say("tainted")}: ${number(tainted.length)} ${say("of")} ${number(sections)}`),

@@ -161,11 +161,21 @@ function criterionView(asked, index) {
     el("b", { id: `asked-${index}` }, questionOf(asked)),
     criteria.length > 1 &&
       el("button.quiet.compact.another", { onclick: another }, words().of(digits(index + 1), digits(criteria.length))),
-    worst,
-    el("span.choices", { style: `--across: ${VALUES.length > 7 ? Math.ceil(points / 2) : VALUES.length}` }, buttons),
-    best,
-    choice("button.quiet.waive", INAPPLICABLE, "none", key("X"), words().inapplicable),
+    el(
+      "span.row.scale",
+      {},
+      worst,
+      el("span.choices", { style: `--across: ${VALUES.length > 7 ? Math.ceil(points / 2) : VALUES.length}` }, buttons),
+      best,
+      choice("button.quiet.waive", INAPPLICABLE, "none", key("X"), words().inapplicable),
+    ),
   );
+}
+
+// The controls may hide the rest of an item so neatly that it seems to have ended.
+function markMore() {
+  const [item, controls] = ["item", "controls"].map((id) => byId(id).getBoundingClientRect());
+  byId("more").hidden = item.bottom < controls.top + 24;
 }
 
 function draw() {
@@ -181,7 +191,9 @@ function draw() {
   byId("language").textContent = words().other;
   byId("clear").textContent = words().clear;
   byId("item").replaceChildren(...(item ? itemView(item, pairs && state.ratings[state.at][criterion]) : [closingView()]));
+  const readOn = () => scrollBy({ top: 0.8 * byId("controls").getBoundingClientRect().top, behavior: "smooth" });
   byId("controls").replaceChildren(
+    el("button.small", { id: "more", onclick: readOn }, words().more),
     ...(item ? criteria.map(criterionView) : []),
     el(
       "div.row.moves",
@@ -192,6 +204,7 @@ function draw() {
       el("button.quiet.push", { id: "next", disabled: !item, onclick: () => go(state.at + 1) }, words().next),
     ),
   );
+  markMore();
   if (!item && focused !== "rater") byId("save").focus();
   else if (/^(choice|back|next)/.test(focused)) byId(focused)?.focus({ preventScroll: true });
 }
@@ -229,6 +242,7 @@ addEventListener("storage", (event) => {
   state = { ...JSON.parse(event.newValue), at: state.at };
   draw();
 });
+for (const name of ["scroll", "resize"]) addEventListener(name, markMore);
 byId("rater").addEventListener("input", (event) => {
   state.rater = event.target.value;
   keep();

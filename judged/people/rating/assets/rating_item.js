@@ -14,16 +14,14 @@ function built(node) {
   return tag === "table" ? el("div.scroll", {}, element) : element;
 }
 
-function said({ text, formatted, steps }, look) {
-  return [
-    steps.length > 0 && part(words().steps, steps.map((step) => messageText("pre.step", step))),
-    formatted ? el(`div.stack.tight.formatted.${look}`, {}, formatted.map(built)) : userText(`p.text.${look}`, text),
-  ];
-}
+const stepsView = ({ steps }) => steps.length > 0 && part(words().steps, steps.map((step) => messageText("pre.step", step)));
+const said = ({ text, formatted }, look) =>
+  formatted ? el(`div.stack.tight.formatted.${look}`, {}, formatted.map(built)) : userText(`p.text.${look}`, text);
 
 function earlierView(turn, index) {
   const label = `${words().turn(digits(index + 1))}${turn.rated ? "" : ` · ${words().leadIn}`}`;
-  return part(label, userText("p.text.message", turn.message), said(turn, turn.rated ? "answer" : "passage"));
+  const answer = turn.rated ? part(words().answer, said(turn, "answer")) : said(turn, "passage");
+  return part(label, userText("p.text.message", turn.message), stepsView(turn), answer);
 }
 
 function evidenceView({ contexts, origins }, turns) {
@@ -41,13 +39,15 @@ function evidenceView({ contexts, origins }, turns) {
 function itemView(item, chosen) {
   const { question, history, answers, references } = item;
   const earlier = [...history, ...answers[0].history];
-  const asked = question && part(earlier.length ? words().turn(digits(earlier.length + 1)) : words().question, userText("p.text.question", question));
+  const heading = earlier.length ? words().turn(digits(earlier.length + 1)) : words().question;
+  const asked = () => question !== "" && part(heading, userText("p.text.question", question));
   // Two conversations that went apart are each read whole.
   const apart = answers.some((answer) => answer.history.length > 0);
   const answerViews = answers.map((answer, side) => {
     const label = (noun) => (answers.length > 1 ? `${noun} ${words().sides[side]}` : noun);
     const view = panel(
-      apart && [el("h2", {}, label(words().conversation)), answer.history.map(earlierView), asked && asked.cloneNode(true)],
+      apart && [el("h2", {}, label(words().conversation)), answer.history.map(earlierView), asked()],
+      stepsView(answer),
       part(label(words().answer), said(answer, "answer")),
       evidenceView(answer, earlier.length + 1),
     );
@@ -58,7 +58,7 @@ function itemView(item, chosen) {
     references.length > 0 && part(words().references, references.map((text) => userText("p.text.passage", text))),
     evidenceView(item, earlier.length + 1),
   );
-  const lead = !apart && panel(history.map(earlierView), asked || null);
+  const lead = !apart && panel(history.map(earlierView), asked());
   return [
     earlier.some((turn) => turn.rated) && el("p.notice.info", {}, words().whole),
     answers.length > 1
