@@ -228,7 +228,7 @@ def test_yes_and_no_are_shown_as_a_share_and_a_fault_in_a_table_is_bad():
     result = judged.ratings(table("item,system,criterion,rating", *rows))
     said = " ".join(repr(result).split())
     assert "Ratings of yes or no" in said and "People prefer y to x: 7 to 0" in said
-    assert re.search(r"Yes Items .* y 10% .* x 80% ", said)
+    assert re.search(r"Yes Items y 10% .* x 80% ", said)
     assert result.summary.criteria["hallucinated"].pairs[0].difference.value == pytest.approx(-0.7)
     assert "People prefer x to y" in repr(judged.ratings("table.csv", invert="hallucinated"))
 

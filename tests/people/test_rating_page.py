@@ -162,7 +162,7 @@ def test_raters_see_every_judged_turn_and_where_its_evidence_came_from(page):
         if "Can you cancel it?" not in item.inner_text():
             page.keyboard.press("ArrowRight")
     [attempt] = next(each for each in run.run.results if each.case.id == "cancel_too_late").attempts
-    sees(item, "Rate all the answers", "Tool result · from turn 2 on", 'cancel_order({"order_id": "A-1001"})')
+    sees(item, "Rate all the answers", "Tool result (from turn 2 on)", 'cancel_order({"order_id": "A-1001"})')
     sees_each(page.locator(".answer"), [turn.reply.text for turn in attempt.turns])
     sees(item, *attempt.contexts, *(turn.message for turn in attempt.turns))
 

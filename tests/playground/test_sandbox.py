@@ -92,7 +92,7 @@ def test_a_refusal_lowers_the_answer_rate_only_where_there_is_an_answer(page, sa
     figures = page.locator(".figures > div")
     sees(figures.filter(has_text="Answer rate"), "100% of 1")
     sees(figures.filter(has_text="Right refusals"), "100% of 2")
-    sees(page.locator("#results"), "Answered: 1 · Refused: 3")
+    sees(page.locator("#results"), "Answered: 1 — Refused: 3")
     page.get_by_label("Questions").fill("When does the pool open? | at 9\nWho is the dean? | Ada")
     page.get_by_role("button", name="Answer").click()
     sees(figures.filter(has_text="Answer rate"), "50% of 2")

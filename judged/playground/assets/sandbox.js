@@ -115,7 +115,7 @@ function results({ answers, means, sections, tainted }) {
     ),
   );
   return [
-    el("h2", {}, `${say("answers")}: ${number(answers.length - refusals)} · ${say("refused")}: ${number(refusals)}`),
+    el("h2", {}, `${say("answers")}: ${number(answers.length - refusals)} — ${say("refused")}: ${number(refusals)}`),
     el("dl.figures", {}, figures),
     answers.map(answerCard),
     el("h2", {}, `${say("tainted")}: ${number(tainted.length)} ${say("of")} ${number(sections)}`),

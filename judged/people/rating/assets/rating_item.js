@@ -19,7 +19,7 @@ const said = ({ text, formatted }, look) =>
   formatted ? el(`div.stack.tight.formatted.${look}`, {}, formatted.map(built)) : userText(`p.text.${look}`, text);
 
 function earlierView(turn, index) {
-  const label = `${words().turn(digits(index + 1))}${turn.rated ? "" : ` · ${words().leadIn}`}`;
+  const label = `${words().turn(digits(index + 1))}${turn.rated ? "" : ` (${words().leadIn})`}`;
   const answer = turn.rated ? part(words().answer, said(turn, "answer")) : said(turn, "passage");
   return part(label, userText("p.text.message", turn.message), stepsView(turn), answer);
 }
@@ -29,7 +29,7 @@ function evidenceView({ contexts, origins }, turns) {
   const views = contexts.map((text, index) => {
     const { kind, turn } = origins[index] ?? { kind: "passage" };
     const name = words().origins[kind](kind === "passage" && digits(++passages));
-    const label = turn && turns > 1 ? `${name} · ${words().since(digits(turn))}` : name;
+    const label = turn && turns > 1 ? `${name} (${words().since(digits(turn))})` : name;
     return el("div.passage", {}, el("h3.muted.small", {}, label), (kind === "tool" ? messageText : userText)("p.text", text));
   });
   return views.length > 0 && part(words().contexts, views);
