@@ -26,7 +26,8 @@ def with_false_citations(
     else:
         replies = [turn.reply for turn in turns]
         results = [call.result for reply in replies for call in reply.tool_calls]
-        given = [each for each in (sent, *(reply.get("contexts") for reply in replies), *results) if each]
+        passages = [each for reply in replies for each in (reply.get("contexts"), reply.retrieved)]
+        given = [each for each in (sent, *passages, *results) if each]
         false = [each for each in cited if given and not _among(each, given, sent)]
     *earlier, last = turns
     return *earlier, replace(last, reply=replace(last.reply, false_citations=tuple(false)))

@@ -12,7 +12,7 @@ from judged.text.normalise import normalise
 from judged.text.sentences import sentence_spans
 from judged.text.words import key_words
 from judged.transcripts.answers import as_json
-from judged.transcripts.passages import passage, passages_in, quotation
+from judged.transcripts.passages import passage, passages_of, quotation
 
 if TYPE_CHECKING:
     from judged.grounding.documents import Documents
@@ -29,7 +29,7 @@ def evidence(
     first = next((number for number, turn in enumerate(turns, 1) if not turn.history), 1)
     for number, turn in enumerate(turns, 1):
         reply = turn.reply
-        passages = [*passages_in(reply.get("contexts") or []), *(sent if number == first else ())]
+        passages = [*passages_of(reply), *(sent if number == first else ())]
         for text in passages:
             found.setdefault(text, Origin("passage", number))
         for call in reply.tool_calls:

@@ -43,6 +43,8 @@ class Reply:
     """It holds several texts, and does not say which is the answer."""
     told: tuple[tuple[Literal["system", "user"], str], ...] = ()
     """From a log or a trace: the system prompts and user messages that the model was sent in this turn."""
+    retrieved: tuple[str, ...] = ()
+    """From a log or a trace: the passages that were found for this turn, and are no part of the reply."""
 
     def get(self, key: str) -> Any:
         return self.data.get(key) if isinstance(self.data, dict) else None

@@ -76,7 +76,7 @@ def table_cases(
     """One case for each row. `need_answer` is false where a live target will answer the questions."""
     if not table.rows:
         raise InputError(f"{table.name}: there are no cases: the table has no rows")
-    table = _with_inner_columns(table, mapping or {})
+    table = with_inner_columns(table, mapping or {})
     columns = choose_columns(table, mapping or {})
     cases = _cases(table, columns, mapping or {}, need_answer)
     needed = "answer" if need_answer else "question"
@@ -115,7 +115,7 @@ def _cases(
         if reply_columns:
             _add_reply(case, {name: row.get(column) for name, column in reply_columns.items()})
         if "history" in case or not isinstance(case.get("question", ""), str):
-            _add_turns(case, "answer" in columns, need_answer)
+            _add_turns(case, columns.get("answer") in row, need_answer)
         if "answer" in columns:
             case.setdefault("answer", "")
         _add_metadata(
@@ -154,7 +154,7 @@ def _add_calls(case: dict[str, Any], beside: dict[str, Any]) -> None:
         case["answer"] = with_events(with_record(read_reply(case["answer"]), steps), found)
 
 
-def _with_inner_columns(table: Table, mapping: Mapping[str, str]) -> Table:
+def with_inner_columns(table: Table, mapping: Mapping[str, str]) -> Table:
     """Lift out the `item` of OpenAI's evals, and the values that `--map answer=outputs.text` points to."""
     if table.columns == ["item"] and all(isinstance(row["item"], dict) for row in table.rows):
         rows = [row["item"] for row in table.rows]

@@ -89,7 +89,7 @@ def _read_as(
     fields = {
         "question": sum(bool(turn["message"]) for turn in turns),
         "answer": sum(bool(reply.text) for reply in replies),
-        "contexts": sum(bool(reply.get("contexts")) for reply in replies),
+        "contexts": sum(bool(reply.retrieved) for reply in replies),
         "tool calls": sum(bool(reply.tool_calls) for reply in replies),
         "prompts": sum(bool(reply.told) for reply in replies),
         "latency": sum(reply.latency_s is not None for reply in replies),

@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from judged.records.errors import InputError
+from judged.records.errors import InputError, TargetError
 from judged.tables.grids import stream_csv
 from judged.tables.json_records import stream_json
 from judged.tables.read import JSON
@@ -32,3 +33,16 @@ def stream_records(source: object, wrappers: Collection[str]) -> Records:
         raise InputError(f"{name}: {error.strerror or error}") from error
     except UnicodeError as error:
         raise InputError(f"{name}: this is not UTF-8 text: save the file as UTF-8") from error
+
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """A value of the wrong type can turn up anywhere in a record, and is the same fault wherever."""
+    try:
+        yield
+    except (ValueError, TargetError) as error:
+        raise InputError(f"{place}: {error}") from error
+    except (TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+        raise InputError(
+            f"{place}: this record does not have the shape that its format gives it ({error!r:.100})"
+        ) from error

@@ -33,7 +33,7 @@ _ARGUMENTS = (
     "parameters",
     "params",
 )
-_RESULTS = ("result", "output", "results", "outputs", "response", "observation", "content")
+_RESULTS = ("result", "output", "results", "outputs", "response", "observation", "tool_result", "content")
 _IDS = ("tool_call_id", "call_id", "tool_use_id", "approval_request_id", "id")
 
 _PIECE = re.compile(
@@ -90,8 +90,9 @@ def is_definition(value: Any) -> bool:
 
 
 def call_of(node: Node, where: str) -> Event:
-    inner = first(node, "function", "custom")
-    node = node | node_of(inner) if isinstance(inner, dict) else node
+    for keys in (["tool_call"], ["function", "custom"]):
+        inner = first(node, *keys)
+        node = node | node_of(inner) if isinstance(inner, dict) else node
     kind, name = type_of(node), name_of(node)
     arguments = as_data(first(node, *_ARGUMENTS))
     if (
@@ -129,6 +130,8 @@ def _is_output_tool(node: Node) -> bool:
 
 def _result(node: Node) -> Any:
     result = first(node, *_RESULTS)
+    if isinstance(result, dict) and result.keys() == {"type", "value"} and result["type"] in ("json", "text"):
+        return result["value"]  # Vercel's AI SDK
     if isinstance(result, list) and result and all(map(_is_text_block, result)):
         return "\n".join(block["text"] for block in result)
     return parsed(result) if "content" in node else result

@@ -1,6 +1,6 @@
 """A recorded conversation as turns, each a user's message and the reply to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ from judged.records.replies import Reply
 from judged.tables.cells import as_data
 from judged.transcripts.events import Event, Said, last_words
 from judged.transcripts.messages import events_in, is_transcript
+from judged.transcripts.passages import passages_beside
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 
 Told = tuple[tuple[Literal["system", "user"], str], ...]
@@ -26,9 +27,12 @@ class Exchange:
         words = last_words(self.events)
         if not self.events and answer is None:
             return None
-        reply: Reply = with_record(read_reply(words if answer is None else answer), self.events)
+        found = [each for each in self.events if isinstance(each, Said) and each.role == "passage"]
+        events = [each for each in self.events if each not in found]
+        reply: Reply = with_record(read_reply(words if answer is None else answer), events)
         told: Told = (*(("system", text) for text in self.system), ("user", self.message))
-        return replace(reply, told=told, textless=reply.textless or (not reply.text and ends_in_call(reply)))
+        textless = reply.textless or (not reply.text and ends_in_call(reply))
+        return replace(reply, told=told, retrieved=tuple(each.text for each in found), textless=textless)
 
 
 def chat_in(cell: Any) -> list[Event] | None:
@@ -37,10 +41,22 @@ def chat_in(cell: Any) -> list[Event] | None:
     messages = data.get("messages") if isinstance(data, dict) else data
     if isinstance(messages, list) and is_transcript(messages):
         events = events_in(messages, "messages")
+        if any(map(passages_beside, messages)):
+            events = [event for each in messages for event in _with_passages(each)]
         parts_only = not any(isinstance(each, list) or is_transcript(each) for each in messages)
         # Parts without a message around them are one question.
         return [Said("user", last_words(events))] if parts_only else events
     return None
+
+
+def _with_passages(message: Any) -> list[Event]:
+    """deepeval and Azure keep what was retrieved for a turn in its message."""
+    return [*events_in([message], "messages"), *(Said("passage", text) for text in passages_beside(message))]
+
+
+def told_in(events: Iterable[Event]) -> Told:
+    said = (each for each in events if isinstance(each, Said) and each.role in ("system", "user"))
+    return tuple(("user" if each.role == "user" else "system", each.text) for each in said)
 
 
 def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exchange], str]:

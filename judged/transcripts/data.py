@@ -1,7 +1,6 @@
 """The objects of any library as plain JSON data."""
 
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
@@ -14,8 +13,6 @@ from judged.records.errors import TargetError
 from judged.transcripts.names import speaks_of_calls
 
 MAX_DEPTH = 100
-_HUGE = re.compile(r"e\+?\d{3}", re.IGNORECASE)
-"""An exponent that may make a number infinite."""
 
 
 def encodable(text: str) -> str:
@@ -63,9 +60,10 @@ def _shallow(data: Any, depth: int = 0) -> Any:
 def parsed(value: Any) -> Any:
     """The object or array that a text spells; anything else as it is."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        if value.count("{") + value.count("[") < MAX_DEPTH and not _HUGE.search(value):
+        if value.count("{") + value.count("[") < MAX_DEPTH:
             with suppress(ValueError, TypeError):  # nearly all JSON needs no cleaning
-                return from_json(value, allow_inf_nan=False)
+                if b"Infinity" not in to_json(data := from_json(value, allow_inf_nan=False)):
+                    return data
         with suppress(ValueError, RecursionError):
             return as_data(json.loads(value))
     return value

@@ -10,7 +10,8 @@ from judged.records.replies import ToolCall
 @dataclass(frozen=True, slots=True)
 class Said:
     role: str
-    """`user`, `assistant`, `system`, `other`, `aside` for thoughts, or `refusal` to mark a message as one."""
+    """`user`, `assistant`, `system`, `other`, `aside` for thoughts, `passage` for what was retrieved, or
+    `refusal` to mark a message as one."""
     text: str
 
 
@@ -46,6 +47,9 @@ def joined(groups: Iterable[Sequence[Event]]) -> list[Event]:
     """Several accounts of the same events, such as `steps` and `tool_calls`: a call in both counts once."""
     events: list[Event] = []
     for group in groups:
+        if not events:
+            events += group
+            continue
         earlier = {index: call for index, call in enumerate(events) if isinstance(call, ToolCall)}
         for event in group:
             twin = next((index for index, call in earlier.items() if _same(call, event)), None)
@@ -70,7 +74,7 @@ def _details(call: ToolCall, other: Any) -> list[tuple[Any, Any]]:
 
 def _filled(call: ToolCall, other: Event) -> ToolCall:
     arguments, result = (b if a is None else a for a, b in _details(call, other))
-    return replace(call, arguments=arguments, result=result)
+    return ToolCall(call.name, arguments, result, call.id)
 
 
 def settled(events: Sequence[Event]) -> tuple[tuple[ToolCall, ...], list[Unread]]:

@@ -94,6 +94,8 @@ def _is_pair(item: Any) -> bool:
 def _message(node: Node, role: str, where: str) -> list[Event]:
     key = next((key for key in _BODIES if node.get(key) is not None), "content")
     body = node.get(key)
+    if len(node) == 2 and role != "tool" and isinstance(body, str) and body.strip():  # by far the commonest
+        return [Said(role, body), *(() if role in ("user", "system") else _in_text(body, _below(where, key)))]
     if role != "tool" and isinstance(body, dict) and not _is_part(body):
         inner = first(body, "parts", "content")
         body = inner if isinstance(inner, list) else as_text(body)
@@ -102,8 +104,8 @@ def _message(node: Node, role: str, where: str) -> list[Event]:
     if role == "tool" and not has_results:
         # The `id` of a message is its own, not its call's.
         return calls.result_of(node | {"id": None, "content": body}, where)
-    events = _parts(parts, role, _below(where, key))
-    beside = _fields({name: part for name, part in node.items() if name != key}, where)
+    events = _parts(parts, role, _below(where, key)) if parts else []
+    beside = _fields({name: part for name, part in node.items() if name not in (key, "role")}, where)
     if role in ("user", "system", "tool"):
         events += [each for each in beside if isinstance(each, ToolCall)]
         events = [e for e in events if not isinstance(e, Unread) and getattr(e, "role", "") != "aside"]

@@ -70,7 +70,10 @@ def node_of(value: dict[str, Any]) -> Node:
 
 
 def first(node: Node, *keys: str) -> Any:
-    return next((node[key] for key in keys if node.get(key) is not None), None)
+    for key in keys:
+        if (value := node.get(key)) is not None:
+            return value
+    return None
 
 
 def role_named(name: object) -> str | None:
@@ -79,7 +82,7 @@ def role_named(name: object) -> str | None:
 
 def role_of(node: Node) -> str | None:
     """`user`, `assistant`, `system` or `tool`, if this is a message; `other` for a role that is unknown."""
-    if _BODIES.isdisjoint(node) or any(isinstance(node.get(key), str) for key in _OWN_ANSWERS):
+    if _BODIES.isdisjoint(node) or str in map(type, map(node.get, _OWN_ANSWERS)):
         return None
     if "parts" in node and node.get("kind") in ("request", "response"):  # pydantic-ai
         return "user" if node["kind"] == "request" else "assistant"
@@ -129,6 +132,7 @@ def may_have_a_name(quiet_type: str) -> bool:
     return "_" not in quiet_type or not _MODEL.isdisjoint(quiet_type.split("_"))
 
 
+@lru_cache(maxsize=4096)
 def names_a_tool(name: str) -> bool:
     return not _TOOL.isdisjoint(name.split("_"))
 

@@ -3,7 +3,10 @@
 import re
 from typing import Any
 
+from judged.records.replies import Reply
 from judged.tables.cells import as_list, as_text, is_empty
+from judged.tables.columns import field_of
+from judged.transcripts.names import node_of
 
 _TEXT_KEYS = ("text", "page_content", "pageContent", "content", "passage", "chunk", "context")
 _DEEPEVAL_SOURCE = re.compile(r"\Adeepeval_source=.*?,deepeval_context=", re.DOTALL)
@@ -18,6 +21,26 @@ def passages_in(value: Any, pipes: bool = False) -> list[str]:
     if pipes:
         passages = [_DEEPEVAL_SOURCE.sub("", each) for each in passages]
     return [each for each in passages if not is_empty(each)]
+
+
+def documents_in(data: Any) -> list[str]:
+    """The passages in what a retriever returned: a list, perhaps within an object."""
+    if isinstance(data, dict) and not _text_key(data):
+        lists = [value for value in data.values() if isinstance(value, list)]
+        data = data.get("documents") or (lists[0] if len(lists) == 1 else data)
+    if isinstance(data, list):
+        data = [node_of(item) if isinstance(item, dict) and "lc" in item else item for item in data]
+    return passages_in(data) if data else []
+
+
+def passages_beside(data: Any) -> list[str]:
+    """Those that a message, or the input or output of a chain, holds under a name such as `context`."""
+    keys = [key for key in data if field_of(key) == "contexts"] if isinstance(data, dict) else []
+    return [text for key in keys for text in documents_in(data[key])]
+
+
+def passages_of(reply: Reply) -> list[str]:
+    return [*passages_in(reply.get("contexts") or []), *reply.retrieved]
 
 
 def passage(item: Any) -> str:

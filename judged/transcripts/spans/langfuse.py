@@ -1,17 +1,17 @@
 """Langfuse: traces with or without their observations, observations alone, and the SDK's own spans."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from judged.tables.cells import as_label, as_text
-from judged.tables.columns import field_of
-from judged.transcripts.names import Node, snake
+from judged.tables.columns import REPLY_KEYS, field_of, is_known
+from judged.transcripts.names import Node, snake, speaks_of_calls
 from judged.transcripts.spans.attributes import Convention
 from judged.transcripts.spans.span import (
     Piece,
     Span,
     TraceFormat,
+    decoded,
     given,
     kind_named,
     list_in,
@@ -20,7 +20,7 @@ from judged.transcripts.spans.span import (
 )
 
 _NAME = "Langfuse"
-_OF_TRACES = ({"observations"}, {"html_path"}, {"bookmarked"}, {"name", "tags", "metadata"})
+_OF_TRACES = {"observations", "html_path", "bookmarked"}
 _READ = {"id", "input", "output", "tags", "observations", "trace_id", "session_id"}
 
 
@@ -32,16 +32,23 @@ def _matches(record: Node) -> bool:
         return False
     if {"id", "trace_id", "type", "start_time"} <= keys:
         return True
-    return {"id", "input", "output"} <= keys and any(marks <= keys for marks in _OF_TRACES)
+    if not {"id", "input", "output"} <= keys:
+        return False
+    if keys & _OF_TRACES or as_text(record.get("id")).startswith('"'):
+        return True
+    # With fewer columns it may be anybody's table, whose other columns must keep their meaning.
+    is_table = any(
+        is_known(key) or key in REPLY_KEYS or speaks_of_calls(key)
+        for key in keys - _READ - {"name", "metadata"}
+    )
+    return not is_table and ({"name", "tags", "metadata"} <= keys or {"sessionId", "userId"} <= record.keys())
 
 
 def _pieces(record: Node) -> Iterator[Piece]:
-    # Its CSV files have every cell as JSON, which the quotation marks around the id show.
-    if as_text(record.get("id")).startswith('"'):
-        record = {key: _decoded(cell) for key, cell in record.items()}
+    record = {key: _text(cell) for key, cell in record.items()}
     if isinstance(record.get("trace"), dict):  # the download of a single trace
         record = record["trace"] | {"observations": record.get("observations")}
-    observations = list_in(_decoded(record.get("observations")))
+    observations = list_in(record.get("observations"))
     is_trace = "type" not in record
     trace = as_label(record.get("id") if is_trace else given(record, "traceId", "trace_id"))
     if not trace:
@@ -50,13 +57,6 @@ def _pieces(record: Node) -> Iterator[Piece]:
     yield Piece(trace, session, is_trace, record | {"observations": None})
     # Some lists hold only the ids of the observations.
     yield from (Piece(trace, None, False, each) for each in observations if isinstance(each, dict))
-
-
-def _decoded(cell: Any) -> Any:
-    try:
-        return json.loads(cell) if isinstance(cell, str) and cell[:1] in '"[{n' else cell
-    except ValueError:
-        return cell
 
 
 def _spans(records: list[Node]) -> Iterator[Span]:
@@ -84,8 +84,8 @@ def _spans(records: list[Node]) -> Iterator[Span]:
 
 
 def _text(value: Any) -> Any:
-    """An input or an output is stored as JSON, and some exports leave a text so."""
-    value = _decoded(value) if isinstance(value, str) and (value[:1] == '"' or value == "null") else value
+    """An input or an output is stored as JSON, and a CSV file has every cell as JSON once more."""
+    value = decoded(value) if isinstance(value, str) and (value[:1] == '"' or value == "null") else value
     return None if value == "" else value
 
 

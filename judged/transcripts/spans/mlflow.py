@@ -1,9 +1,6 @@
 """MLflow's traces, which are also the rows of what `mlflow.genai.evaluate` returns."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
 from judged.tables.cells import as_label, dig
 from judged.transcripts.names import Node
@@ -12,6 +9,7 @@ from judged.transcripts.spans.span import (
     Piece,
     Span,
     TraceFormat,
+    decoded,
     given,
     kind_named,
     list_in,
@@ -48,7 +46,7 @@ def _spans(records: list[Node]) -> Iterator[Span]:
             yield _of_row(record, alone=len(records) == 1)
             continue
         span = bare_span(record)
-        values = {key: _decoded(value) for key, value in record["attributes"].items()}
+        values = {key: decoded(value) for key, value in record["attributes"].items()}
         span.source, span.parent = "MLflow", span.parent or "trace"
         span.kind = kind_named(values.get("mlflow.spanType"))
         span.input, span.output = values.get("mlflow.spanInputs"), values.get("mlflow.spanOutputs")
@@ -61,20 +59,13 @@ def _of_row(row: Node, alone: bool) -> Span:
         "trace", "", "step", "trace", row, "MLflow", seconds(given(row, "request_time", "timestamp_ms"))
     )
     if alone:
-        span.input, span.output = (_decoded(given(row, key)) for key in ("request", "response"))
+        span.input, span.output = (decoded(given(row, key)) for key in ("request", "response"))
         span.error = "the trace failed" if str(given(row, "state", "status")).endswith("ERROR") else None
     span.columns = {key.removesuffix("/value"): cell for key, cell in row.items() if key.endswith("/value")}
     for each in map(object_in, list_in(row.get("assessments"))):
         if (value := dig(each, "expectation.value")) is not None:
             span.columns[each["assessment_name"]] = value
     return span
-
-
-def _decoded(value: Any) -> Any:
-    """Every attribute is JSON."""
-    with suppress(ValueError, TypeError):
-        return json.loads(value)
-    return value
 
 
 MLFLOW = TraceFormat(_matches, _pieces, _spans)

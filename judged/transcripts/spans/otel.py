@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judged.tables.cells import as_label
+from judged.tables.columns import field_of
 from judged.transcripts.names import Node
 from judged.transcripts.spans.genai import GENAI
 from judged.transcripts.spans.langfuse import LANGFUSE_ATTRIBUTES
@@ -33,7 +34,8 @@ def _matches(record: Node) -> bool:
     if not record.keys().isdisjoint((*_REQUESTS, *_SCOPES)):
         return True
     identified = given(object_in(record.get("context")), *_TRACE) or not record.keys().isdisjoint(_TRACE)
-    return bool(identified) and any(key.partition(".")[0] == "attributes" for key in record)
+    has_attributes = any(key.partition(".")[0] == "attributes" for key in record)
+    return bool(identified) and has_attributes and "answer" not in map(field_of, record)
 
 
 def _pieces(record: Node) -> Iterator[Piece]:

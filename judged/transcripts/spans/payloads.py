@@ -14,8 +14,7 @@ from judged.transcripts.answers import fields_of, is_prose
 from judged.transcripts.data import parsed
 from judged.transcripts.events import Event, Returned, Said, Unread
 from judged.transcripts.messages import events_in, is_transcript
-from judged.transcripts.names import node_of, role_of, snake
-from judged.transcripts.passages import passages_in
+from judged.transcripts.names import node_of, role_of
 
 _CHATS = ("messages", "contents", "input", "choices", "candidates", "generations", "output", "message")
 _SYSTEM = ("system", "instructions", "system_instruction", "system_prompt")
@@ -73,9 +72,8 @@ def _are_messages(items: list[Any]) -> bool:
 def _events(message: bytes) -> tuple[Event, ...]:
     """Each request repeats the messages of the one before it, so each is read once, and held once."""
     data = from_json(message)
-    if isinstance(data, dict) and data.get("role") in ("system", "user") and type(data.get("content")) is str:
-        return (Said(data["role"], data["content"]),)
-    return tuple(events_in([data], "messages"))
+    is_message = isinstance(data, dict) and "role" in data
+    return tuple(events_in(data if is_message else [data], "messages"))
 
 
 def _system(request: dict[str, Any]) -> list[Event]:
@@ -126,22 +124,6 @@ def output_in(payload: Any) -> Any:
     return "".join(data) if data and isinstance(data, list) and {str} == set(map(type, data)) else data
 
 
-def passages_beside(data: Any) -> list[str]:
-    """Those that a step was given or returned under a name such as `context`."""
-    keys = [key for key in data if field_of(key) == "contexts"] if isinstance(data, dict) else []
-    return [text for key in keys if data[key] for text in documents_in(data[key])]
-
-
-def documents_in(payload: Any) -> list[str]:
-    data = data_in(payload)
-    if isinstance(data, dict):
-        lists = [value for value in data.values() if isinstance(value, list)]
-        data = data.get("documents") or (lists[0] if len(lists) == 1 else data)
-    if isinstance(data, list):
-        data = [node_of(item) if isinstance(item, dict) and "lc" in item else item for item in data]
-    return passages_in(data) if data else []
-
-
 def arguments_in(payload: Any) -> Any:
     """Decorators record a call as its `args` and `kwargs`."""
     data = as_data(payload)
@@ -155,7 +137,3 @@ def result_in(payload: Any) -> Any:
     if isinstance(data, dict) and role_of(node_of(data)) == "tool":
         return next((each.result for each in events_in(data) if isinstance(each, Returned)), data)
     return plain(data)
-
-
-def is_retrieval(name: str) -> bool:
-    return "retriev" in snake(name)

@@ -5,16 +5,14 @@ Spans wait in a temporary file until it is known which belong together, so memor
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from judged.records.errors import InputError, TargetError
 from judged.tables.cells import as_label
-from judged.tables.stream import Records
+from judged.tables.columns import field_of
+from judged.tables.stream import Records, reading
 from judged.tables.values import plain
 from judged.transcripts.chats import exchanges
 from judged.transcripts.events import Said
@@ -24,7 +22,7 @@ from judged.transcripts.spans.langfuse import LANGFUSE
 from judged.transcripts.spans.langsmith import LANGSMITH
 from judged.transcripts.spans.mlflow import MLFLOW
 from judged.transcripts.spans.span import Span, TraceFormat
-from judged.transcripts.spans.turn import TracedTurn, is_conversation, mapped, turn_of, value_at
+from judged.transcripts.spans.turn import TracedTurn, mapped, turn_of, value_at
 
 FORMATS = (MLFLOW, LANGSMITH, otel.OTEL, LANGFUSE)
 _PAGES = ("data", "runs", "traces", "spans")
@@ -55,8 +53,8 @@ def trace_format(record: Any) -> TraceFormat | None:
 
 
 def _unpaged(record: Any) -> Iterator[Any]:
-    for key in _PAGES if isinstance(record, dict) and "request" not in record else ():
-        if isinstance(record.get(key), list):
+    for key in _PAGES if isinstance(record, dict) else ():
+        if isinstance(record.get(key), list) and "answer" not in map(field_of, record):
             yield from (each for item in record[key] for each in _unpaged(item))
             return
     yield record
@@ -80,7 +78,7 @@ class Sessions:
         traces: dict[str, _Trace] = {}
         path, offset = self._mapping.get("session"), 0
         for place, page in records:
-            with _reading(place):
+            with reading(place):
                 for piece in (each for record in _unpaged(page) for each in self._format.pieces(record)):
                     trace = traces.get(piece.trace) or traces.setdefault(piece.trace, _Trace(place))
                     session = piece.session if path is None else path and value_at(piece.record, path)
@@ -95,21 +93,21 @@ class Sessions:
         self.spans, self.traces = sum(len(trace.offsets) for trace in traces.values()), len(traces)
 
     def conversation(self, id: str) -> Conversation | None:
+        """None for such as a health check, or the indexing of documents."""
         traces = {}
         for trace_id, trace in self.ids[id].items():
-            with _reading(f"{trace.place}, trace {trace_id}"):
+            with reading(f"{trace.place}, trace {trace_id}"):
                 spans = self._read(trace)
-                if is_conversation(spans) or (
-                    "answer" in self._mapping and mapped(spans, self._mapping, "answer")
-                ):
+                if any(span.kind not in ("plain", "aside") for span in spans) or self._answers(spans):
                     traces[trace_id] = (spans, turn_of(spans, self._mapping))
                 else:
                     self.unrelated.append(trace.place)
-        if not traces:
+        if all(turn.only_searches for _, turn in traces.values()):
+            self.unrelated += [self.ids[id][trace_id].place for trace_id in traces]
             return None
         traces = dict(sorted(traces.items(), key=lambda item: _start(item[1][0])))
         place = self.ids[id][next(iter(traces))].place
-        with _reading(place):
+        with reading(place):
             turns = list(self._joined(list(traces.values())))
             columns = self._columns([span for spans, _ in traces.values() for span in spans], list(traces))
             blocks = [{"message": turn.message, "answer": turn.reply} for turn in turns]
@@ -128,14 +126,21 @@ class Sessions:
 
     def _joined(self, traces: list[tuple[list[Span], TracedTurn]]) -> Iterator[TracedTurn]:
         """With no span around it, each request of an agent is a trace. Up to its answer they are a turn."""
-        first = 0
-        for index, (_, turn) in enumerate(traces):
-            following = traces[index + 1][1].message if index + 1 < len(traces) else None
-            if turn.reply.textless and not turn.reply.error and following in ("", traces[first][1].message):
+        waiting: list[Span] = []
+        asked = ""
+        for index, (spans, turn) in enumerate(traces, 1):
+            asked = asked or turn.message
+            following = traces[index][1].message if index < len(traces) else None
+            goes_on = following is not None and (not asked or following in ("", asked))
+            if goes_on and turn.reply.textless and not turn.reply.error:
+                waiting += spans
                 continue
-            spans = [span for spans, _ in islice(traces, first, index + 1) for span in spans]
-            yield turn if first == index else turn_of(spans, self._mapping)
-            first = index + 1
+            turn = turn_of([*waiting, *spans], self._mapping) if waiting else turn
+            yield from () if turn.only_searches else [turn]
+            waiting, asked = [], ""
+
+    def _answers(self, spans: list[Span]) -> bool:
+        return mapped(spans, self._mapping, "answer") is not None
 
     def _columns(self, spans: list[Span], trace_ids: list[str]) -> Node:
         columns = {name: cell for span in spans for name, cell in span.columns.items() if cell != {}}
@@ -166,16 +171,3 @@ def _line(record: Node) -> bytes:
         return to_json(record, inf_nan_mode="null") + b"\n"
     except ValueError:  # half of an emoji, where a text was cut
         return to_json(plain(record)) + b"\n"
-
-
-@contextmanager
-def _reading(place: str) -> Iterator[None]:
-    """A value of the wrong type can turn up anywhere in a record, and is the same fault wherever."""
-    try:
-        yield
-    except (ValueError, TargetError) as error:
-        raise InputError(f"{place}: {error}") from error
-    except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
-        raise InputError(
-            f"{place}: this record does not have the shape that its format gives it ({error!r:.100})"
-        ) from error

@@ -1,12 +1,15 @@
 """What every trace format is read into."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from judged.records.usage import Usage
 from judged.tables.cells import as_data
+from judged.tables.values import plain
 from judged.transcripts.names import Node
 
 Kind = Literal["model", "tool", "retriever", "step", "aside", "plain"]
@@ -74,6 +77,13 @@ def given(record: Mapping[str, Any], *keys: str) -> Any:
         if (value := record.get(key)) is not None and value != "":
             return value
     return None
+
+
+def decoded(value: Any) -> Any:
+    """For formats that write even a text as JSON."""
+    with suppress(ValueError, TypeError):
+        return plain(json.loads(value))
+    return value
 
 
 def object_in(cell: Any) -> Node:

@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from judged.records.replies import Reply, ToolCall
+from judged.records.replies import Reply
 from judged.records.usage import Usage
-from judged.tables.cells import as_data, as_text, dig
+from judged.tables.cells import as_text, dig
 from judged.transcripts.answers import answer_in, fields_of, is_prose
 from judged.transcripts.chats import Told
-from judged.transcripts.events import Event, Said, Unread, joined, last_words, settled
+from judged.transcripts.events import Event, Said, last_words
+from judged.transcripts.passages import documents_in, passages_beside
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 from judged.transcripts.spans import payloads
+from judged.transcripts.spans.deeds import Account, deeds_of
 from judged.transcripts.spans.span import Span
+from judged.transcripts.spans.tree import Tree
 
 _QUOTED = 20
 """A model's output of this many characters is not in a later prompt by chance."""
@@ -57,17 +60,16 @@ class TracedTurn:
     history: Sequence[Event] = field(default_factory=list)
     """The earlier messages that its model was sent."""
 
-
-def is_conversation(spans: Sequence[Span]) -> bool:
-    """As against a health check, or the indexing of documents."""
-    return any(span.kind in ("model", "tool", "step") for span in spans)
+    @property
+    def only_searches(self) -> bool:
+        return self.reply.textless and not (self.message or self.reply.tool_calls or self.reply.error)
 
 
 def turn_of(spans: Sequence[Span], mapping: Mapping[str, str]) -> TracedTurn:
     """The spans are in the order of their start."""
-    tree = _Tree(spans)
+    tree = Tree(spans)
     requests = [_request(span) for span in tree.models]
-    path = tree.path_to(tree.models[-1] if tree.models else tree.last_step)
+    path = tree.path_to(tree.models[-1] if tree.models else tree.last_step())
     steps = [span for span in path if span.kind == "step"]
     entry = [span for span in tree.path_to(tree.models[0]) if span.kind == "step"] if tree.models else steps
 
@@ -86,24 +88,22 @@ def turn_of(spans: Sequence[Span], mapping: Mapping[str, str]) -> TracedTurn:
     closing = Chat.of(payloads.chat_in(output) or ())
     reply = _answer(output, closing, requests)
 
-    accounts = [(each.span, [*each.chat.since, *each.received]) for each in requests]
-    accounts += [(span, _request(span).received) for span in tree.inner_models]
-    accounts += [(spans[-1], opening.since), (spans[-1], closing.since)]
-    said = [
-        e for _, events in accounts[: len(requests)] + accounts[-1:] for e in events if isinstance(e, Said)
-    ]
-    reply = with_record(reply, [*_deeds(accounts, tree.tools), *said])
+    own: list[Account] = [(each.span, [*each.chat.since, *each.received]) for each in requests]
+    own += [(spans[-1], opening.since), (spans[-1], closing.since)]
+    inner = [(span, _request(span).received) for span in tree.requests if span not in tree.models]
+    said = [each for _, events in own for each in events if isinstance(each, Said)]
+    reply = with_record(reply, [*deeds_of([*own, *inner], tree.tools), *said])
 
-    contexts = [text for span in tree.retrievers for text in payloads.documents_in(span.output)]
-    contexts = contexts or payloads.passages_beside(output) or payloads.passages_beside(given)
+    contexts = [text for span in tree.retrievers for text in documents_in(payloads.data_in(span.output))]
+    contexts = contexts or passages_beside(output) or passages_beside(given)
     if "contexts" in mapping:
-        contexts = payloads.documents_in(mapped(spans, mapping, "contexts"))
+        contexts = documents_in(payloads.data_in(mapped(spans, mapping, "contexts")))
     # A step that gave an answer has dealt with any failure below it.
     failed = (span.error for span in (path[: path.index(answering) + 1] if answering else path))
     usages = [span.usage for span in tree.requests if span.usage]
     reply = replace(
         reply,
-        data=_with_contexts(reply, contexts),
+        retrieved=tuple(dict.fromkeys(contexts)),
         told=_told(requests) if requests else _told([Request(spans[0], opening, ())]),
         error=next(filter(None, failed), reply.error),
         textless=not reply.text and (reply.textless or ends_in_call(reply) or not path),
@@ -124,74 +124,6 @@ def mapped(spans: Sequence[Span], mapping: Mapping[str, str], field: str) -> Any
 def value_at(record: dict[str, Any], path: str) -> Any:
     value = dig(record, path)
     return dig(record.get("attributes"), path) if value is None else value
-
-
-class _Tree:
-    """Which spans play which part. Their parents may be missing from the file."""
-
-    def __init__(self, spans: Sequence[Span]) -> None:
-        by_id = {span.id: span for span in spans if span.id}
-        self._paths: dict[Span, list[Span]] = {}
-        for span in spans:
-            path, parent = [span], by_id.get(span.parent)
-            while parent and parent not in path:
-                path.append(parent)
-                parent = by_id.get(parent.parent)
-            self._paths[span] = path[::-1]
-
-        models = [span for span in spans if span.kind == "model"]
-        # Two instrumentors may each record one request, the one around the other.
-        doubled = {
-            each for span in models if span.input for each in self._above(span) if each.kind == "model"
-        }
-        self.requests = [span for span in models if span not in doubled and not self._is_echo(span, doubled)]
-        self.models = [span for span in self.requests if self._is_own(span)]
-        """Those that speak as the assistant, and not for a tool, a search or a check."""
-        self.inner_models = [span for span in self.requests if not self._is_own(span)]
-
-        self.tools = [
-            span
-            for span in spans
-            if span.kind == "tool"
-            and not any(e.kind == "tool" and e.name == span.name for e in self._above(span))
-        ]
-        # Before it had kinds for them, Langfuse had only the name to show a retriever by.
-        busy = {each for span in models for each in self._above(span)}
-        found = [
-            span
-            for span in spans
-            if span.output
-            and (
-                span.kind == "retriever"
-                or (span.kind == "step" and models and span not in busy and payloads.is_retrieval(span.name))
-            )
-        ]
-        # One retriever around another has filtered what that one found.
-        self.retrievers = [span for span in found if not any(each in found for each in self._above(span))]
-
-        tops = [span for span in spans if span.kind == "step" and self._is_own(span)]
-        tops = [span for span in tops if all(each.kind == "plain" for each in self._above(span))]
-        self.last_step = tops[-1] if tops else None
-        # A trace may be no more than a wrapper, with one step in it.
-        while self.last_step and self.last_step.output is None:
-            inner = [
-                span for span in spans if span.kind == "step" and self._above(span)[-1:] == [self.last_step]
-            ]
-            if len(inner) != 1:
-                break
-            self.last_step = inner[0]
-
-    def path_to(self, span: Span | None) -> list[Span]:
-        return self._paths[span] if span else []
-
-    def _above(self, span: Span) -> list[Span]:
-        return self._paths[span][:-1]
-
-    def _is_own(self, span: Span) -> bool:
-        return all(each.kind in ("step", "plain", "model") for each in self._above(span))
-
-    def _is_echo(self, span: Span, doubled: set[Span]) -> bool:
-        return any(each.kind == "model" and each not in doubled for each in self._above(span))
 
 
 def _request(span: Span) -> Request:
@@ -215,52 +147,6 @@ def _answer(output: Any, closing: Chat, requests: Sequence[Request]) -> Reply:
     if not (words := next((each.words for each in reversed(requests) if each.words in texts), words)):
         return reply
     return replace(read_reply(words), said=tuple(text for text in texts if is_prose(text) and text != words))
-
-
-def _with_contexts(reply: Reply, contexts: list[str]) -> Any:
-    if not contexts:
-        return reply.data
-    data = reply.data if isinstance(reply.data, dict) else {"answer": reply.text}
-    return data | {"contexts": list(dict.fromkeys(contexts))}
-
-
-def _deeds(accounts: Sequence[tuple[Span, Sequence[Event]]], tools: Sequence[Span]) -> list[Event]:
-    """Each call once, from the messages that tell of it and from its span; and what was not understood."""
-    calls: list[Any] = []
-    times: list[float] = []
-    unread: list[Unread] = []
-    for span, events in accounts:
-        if events:
-            made, doubts = settled(events)
-            calls = joined([calls, [replace(call, result=as_data(call.result)) for call in made]])
-            times += [span.start or 0] * (len(calls) - len(times))
-            unread += [each for each in doubts if each not in unread]
-    waiting = dict(enumerate(calls))
-    for span in tools:
-        arguments = payloads.arguments_in(span.input)
-        named = [index for index, call in waiting.items() if call.name == span.name]
-        same = [i for i, call in waiting.items() if span.call_id and call.id == span.call_id and i in named]
-        same = same or [index for index in named if waiting[index].arguments == arguments]
-        # An instrumentor may record the arguments in another form, but other values are another call.
-        if not isinstance(arguments, dict) or "input" in arguments:
-            same = same or named
-        same = same or [index for index in named if _overlap(waiting[index].arguments, arguments)]
-        if not same:
-            calls.append(ToolCall(span.name, arguments, _result(span), span.call_id))
-            times.append(span.start or 0)
-        elif (call := waiting.pop(same[0])).result is None:
-            calls[same[0]] = replace(call, result=_result(span))
-    return [*(calls[index] for index in sorted(range(len(calls)), key=times.__getitem__)), *unread]
-
-
-def _overlap(asked: Any, run: Any) -> bool:
-    """A function may be given more than the model asked for, such as its defaults."""
-    return not isinstance(asked, dict) or all(run.get(name, value) == value for name, value in asked.items())
-
-
-def _result(span: Span) -> Any:
-    result = payloads.result_in(span.output)
-    return {"error": span.error} if span.error and not result else result
 
 
 def _told(requests: Sequence[Request]) -> Told:
