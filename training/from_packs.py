@@ -11,6 +11,8 @@ from training.rows import Row, changed, print_rows
 
 _PURPOSES = {"03": "test", "00": "fit"}
 """By the end of a file's name. All other files are for training."""
+_AGENTS = "r"
+"""The series of packs on agents' actions."""
 _MARKS = ("[{}]", "[D{}§{}]", "D{}§{}", "[doc{}]", "[^{}]", "(Source {})", "【{}:{}†source】", "[kb-{}{}]")
 _SOURCES = {
     "en": ("Sources:", "Source:", "**References:**", "*Sources:*"),
@@ -142,9 +144,16 @@ def lessons(packs: list[Pack]) -> Iterator[Row]:
             yield row | {"language": pack.language}
 
 
+def examples(purpose: str, paths: list[Path]) -> Iterator[Row]:
+    """The packs on agents' actions make sets of their own."""
+    files = [path for path in paths if _PURPOSES.get(path.stem[-2:], "train") == purpose]
+    for name in ("packs", "agents"):
+        own = [path for path in files if path.stem.startswith(_AGENTS) == (name == "agents")]
+        found = [pack for path in own for pack in read_packs(path)]
+        for row in lessons(found) if purpose == "train" else (row for pack in found for row in tests(pack)):
+            yield row | {"set": row["set"].replace("packs", name)}
+
+
 if __name__ == "__main__":
     random.seed(0)
-    purpose, *paths = sys.argv[1:]
-    files = [path for path in map(Path, paths) if _PURPOSES.get(path.stem[-2:], "train") == purpose]
-    found = [pack for path in files for pack in read_packs(path)]
-    print_rows(lessons(found) if purpose == "train" else (row for pack in found for row in tests(pack)))
+    print_rows(examples(sys.argv[1], list(map(Path, sys.argv[2:]))))

@@ -21,6 +21,10 @@ english:
   asqa: 0.7
   ragtruth-relevancy: 1.5
   mtrag-relevancy: 0.8
+  actions: 27
+  actions-relevancy: 12
+  agents: 8
+  agents-relevancy: 2
 multilingual:
   packs:fa: 40
   packs:other: 7
@@ -40,3 +44,10 @@ multilingual:
   sums: 2
   begin: 0.3
   mtrag-relevancy: 0.3
+  actions:fa: 27
+  actions: 6
+  actions-relevancy:fa: 10
+  actions-relevancy: 1.5
+  agents:fa: 6
+  agents: 2
+  agents-relevancy:fa: 1.5
