@@ -8,7 +8,14 @@ import argparse
 import numpy as np
 from scipy import stats
 
-from judged.stats.paired import Differences, corrected_level, guarded_bounds, outcomes
+from judged.stats.paired import (
+    Differences,
+    corrected_level,
+    guarded_bounds,
+    outcomes,
+    sign_flip_test,
+    sign_test,
+)
 
 SIZES = (10, 30, 100, 500)
 MARGIN = 0.05
@@ -181,9 +188,29 @@ def refusing_candidate(draws):
         print(f"| {cases} | {rates[0]:.1%} | {rates[1]:.1%} |")
 
 
+def changed_claims(draws):
+    """A wrong answer holds several unsupported claims at once, so claims are not independent."""
+    print(
+        "\n| cases | wrong answers in A → B | found worse | by fully_supported | by a sign test on claims |"
+    )
+    print("|--:|---|--:|--:|--:|")
+    for cases in (14, 18, 30, 100):
+        for rates in [(0.3, 0.3), (0.1, 0.5), (0.3, 0.8)]:
+            a, b = (
+                (rng.random((draws, cases)) < rate) * rng.integers(1, 6, (draws, cases)) for rate in rates
+            )
+            ours = np.mean([each.sum() > 0 and sign_flip_test(each) < 0.05 for each in b - a])
+            claims = zip(a.sum(axis=1), b.sum(axis=1), strict=True)
+            naive = np.mean([new > old and sign_test(old, new) < 0.05 for old, new in claims])
+            bounds = Differences.of(1.0 * (b == 0) - (a == 0)).bounds(corrected_level(4))
+            print(
+                f"| {cases} | {rates[0]:.0%} → {rates[1]:.0%} | {ours:.1%} | {share(bounds, 'worse'):.1%} | {naive:.1%} |"
+            )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=10_000)
     draws = parser.parse_args().draws
-    for table in (error_rates, hardest_size, power, many_intervals, refusing_candidate):
+    for table in (error_rates, hardest_size, power, many_intervals, refusing_candidate, changed_claims):
         table(draws)

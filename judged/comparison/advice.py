@@ -36,6 +36,8 @@ def advise(
     if gates.broke:
         broke = len(gates.broke)
         against.append(f"{count(broke)} that passed in {a.name} now {'fails' if broke == 1 else 'fail'}")
+        if guards := sorted({each.gate for pair in gates.broke for each in pair.b.failures if each.final}):
+            against[-1] += f", breaking the guard {listing(guards)}"
     if guarded := gates.broke_guard:
         guards = sorted({guard for pair in guarded for guard in newly_failed_guards(pair.a, pair.b)})
         against.append(

@@ -15,7 +15,13 @@ from judged.text.refusals import refuses
 from judged.text.wording import count
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
-_ANSWER_GATES = {"answer_contains_any", "answer_contains_all", "answer_matches", "cites"}
+_ANSWER_GATES = {
+    "answer_contains_any",
+    "answer_contains_all",
+    "answer_has_figures",
+    "answer_matches",
+    "cites",
+}
 _OTHER_FAIR_GATES = {
     "answer_not_contains",
     "never_contains",

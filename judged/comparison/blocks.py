@@ -6,6 +6,7 @@ from math import ceil
 from judged.comparison import figures
 from judged.comparison.answers import from_the_difference, reply_text, telling_turn
 from judged.comparison.claim_blocks import claims_panel
+from judged.comparison.doubts import named
 from judged.comparison.records import Candidate, CasePair, Comparison, MetricComparison
 from judged.records.verdicts import CaseResult
 from judged.render.blocks import (
@@ -34,6 +35,8 @@ from judged.text.wording import count
 LISTED = 10
 """The most changes of each kind, unpaired cases and tags that are spelled out."""
 DROPS = 3
+INSTANT = 0.01
+"""Seconds. A change in a latency below this is the timer's noise."""
 TAGS = 200
 """The most tags on a page."""
 
@@ -42,7 +45,8 @@ def comparison_blocks(comparison: Comparison, runs: Sequence[Block] = ()) -> lis
     """`runs` stand under the advice. One screen has the panels of the candidate that fared worst."""
     candidates = comparison.candidates
     blocks: list[Block] = [Headline(each.reason, TONES[each.advice]) for each in candidates]
-    blocks += [condition(comparison), *runs]
+    others = [_broken(each) for each in candidates if each is not comparison.deciding]
+    blocks += [condition(comparison), Detail([], others), *runs]
     for place, each in enumerate(candidates):
         a, b = (Span(side.name, "name") for side in (comparison.baseline, each.side))
         paired = f"; {len(each.pairs):,} paired{ungated(each)}"
@@ -56,6 +60,11 @@ def comparison_blocks(comparison: Comparison, runs: Sequence[Block] = ()) -> lis
         whole = [Panel(f"{b.text} against {a.text}", own)] if len(candidates) > 1 else own
         blocks.append(Detail(whole, own if each is comparison.deciding else []))
     return [*blocks, ranking(comparison)]
+
+
+def _broken(candidate: Candidate) -> Line:
+    pairs = sorted((*candidate.gates.broke, *candidate.gates.broke_guard), key=lambda pair: gravity(pair.b))
+    return Line(Span(f"{candidate.side.name} broke {named(pairs)}", limit=160) if pairs else "", "bad")
 
 
 def ungated(candidate: Candidate) -> str:
@@ -274,6 +283,7 @@ def _spent(candidate: Candidate) -> Panel:
             "–" if each.ratio is None else f"{each.ratio - 1:+.0%}",
         ]
         for each in candidate.resources
+        if each.unit != "s" or max(each.a, each.b) >= INSTANT
     ]
     return Panel("What the target spent", [Detail([Table(["", *numbers("A", "B", "Change")], rows)])])
 
@@ -287,7 +297,7 @@ def _tags(candidate: Candidate, place: int) -> Panel:
             f"{tag.n:,}",
             f"{tag.passed_a:,} → {tag.passed_b:,}",
             *(
-                "–" if delta is None else f"{delta:+.2f}" if delta else "0"
+                "–" if delta is None else f"{delta:+.2f}" if round(delta, 2) else "0"
                 for delta in map(tag.deltas.get, names)
             ),
         ]

@@ -20,7 +20,8 @@ def claims_panel(candidate: Candidate, place: int) -> Panel:
     if changes and (changes.new or changes.mended):
         kinds = sections(changes)
         entries = [_entry(each, kind) for kind, (_, claims) in kinds.items() for each in claims[:LISTED]]
-        brief = Listing([], entries, total=len(changes.new) + len(changes.mended))
+        total = len(changes.new) + len(changes.mended)
+        brief = Listing([], entries, total=total, minor=candidate.gates.outcome == "regressed")
         lists = [Panel(title, _table(claims, place)) for title, claims in kinds.values()]
         blocks = [*summary(changes), Detail(lists, [brief])]
     aside = f"as judged by {changes.judge}" if changes else ""

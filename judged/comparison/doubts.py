@@ -21,7 +21,7 @@ NAMED = 3
 """The most cases that one sentence names."""
 _UNUSABLE = {"target", "contract", "reply"}
 """After one of these failures, no gate but the guards is checked."""
-_READ_TEXT = {"answer_contains_any", "answer_contains_all", "answer_matches", "fields"}
+_READ_TEXT = {"answer_contains_any", "answer_contains_all", "answer_has_figures", "answer_matches", "fields"}
 
 
 def named(pairs: Sequence[CasePair]) -> str:

@@ -56,4 +56,9 @@ def _known(attempt: Attempt, claim: Claim) -> Iterator[tuple[Evidence, frozenset
 
 @lru_cache(maxsize=256)
 def _sentences(context: str) -> list[tuple[Span, frozenset[str]]]:
-    return [(span, frozenset(key_words(context[slice(*span)]))) for span in sentence_spans(context)]
+    """A lead-in, such as the call above a tool's result, is no evidence without what follows it."""
+    spans: list[Span] = []
+    for start, end in sentence_spans(context):
+        led_in = spans and context[spans[-1][1] - 1] == ":"
+        spans.append((spans.pop()[0] if led_in else start, end))
+    return [(span, frozenset(key_words(context[slice(*span)]))) for span in spans]

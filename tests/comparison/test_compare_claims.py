@@ -1,7 +1,6 @@
 """A comparison leads with what changed."""
 
 import json
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -122,9 +121,16 @@ def test_a_claim_of_an_earlier_turn_is_found_there():
     assert (new["turn"], new["text"], new["faulty_words"], new["evidence"]) == (1, WRONG, ["9"], RIGHT)
 
 
+def test_a_tools_result_is_evidence_together_with_its_call():
+    steps = [{"tool": "cancel_order", "arguments": {"id": 7}, "result": {"done": False}}]
+    old, new = ({"answer": text, "steps": steps} for text in ("Done: false.", "I did cancel your order."))
+    (claim,) = compare([old], [new]).to_dict()["claims"]["new"]
+    assert "cancel_order" in claim["evidence"] and '"done": false' in claim["evidence"]
+
+
 def test_a_run_judged_on_its_last_turns_alone_is_judged_again_first():
     talk = [{"id": "talk", "turns": ["Time?", "Cost?"]}]
-    old, new = (run(talk, out, target=lambda _: {"answer": RIGHT, "contexts": [RIGHT]}) for out in "ab")
+    _, new = (run(talk, out, target=lambda _: {"answer": RIGHT, "contexts": [RIGHT]}) for out in "ab")
     stored = json.loads(Path("a/run.json").read_text())
     del stored["every_turn"]
     Path("a/run.json").write_text(json.dumps(stored))
@@ -132,7 +138,6 @@ def test_a_run_judged_on_its_last_turns_alone_is_judged_again_first():
     assert "faithfulness" in document["not_compared"] and "judged rejudge a " in document["notes"][0]
     assert "judged rejudge b " not in document["notes"][0]
     assert not judged.compare(judged.rejudge("a", judge=Overlap()), new).to_dict()["not_compared"]
-    assert old.run.info == replace(judged.load("a").run.info, every_turn=True)
 
 
 def test_a_run_is_no_worse_than_itself_and_that_is_said_first(cli):

@@ -57,7 +57,7 @@ def test_run_rejudge_and_compare_fit_one_screen_and_verbose_has_the_rest(cli, su
     monkeypatch.setenv("COLUMNS", "80")
     shown = one_screen(cli(*suite, "--variant", "old", "--variant", "new", "--out", "both"), 80)
     assert shown.startswith("Do not ship new") and "newly unsupported" in shown
-    assert shown.count("order_number_13") == shown.count("never_contains") == 1
+    assert shown.count("order_number_13") == shown.count("never_contains: ") == 1
     one_screen(cli("rejudge", "both/new", "--judge", "agent.py:judge"), 80)
     monkeypatch.setenv("COLUMNS", "100")
     one_screen(cli("compare", "both/old", "both/new"), 100)
@@ -69,7 +69,8 @@ def test_run_rejudge_and_compare_fit_one_screen_and_verbose_has_the_rest(cli, su
 def test_three_variants_with_trials_fit_too(cli, suite, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     variants = [part for name in ("old", "new", "other") for part in ("--variant", name)]
-    assert "Do not ship other" in one_screen(cli(*suite, *variants, "--trials", "2"), 80)
+    shown = one_screen(cli(*suite, *variants, "--trials", "2"), 80)
+    assert "Do not ship other" in shown and "other broke order_number_6" in shown
 
 
 def test_a_leak_comes_before_other_cases_and_other_gates(cli):

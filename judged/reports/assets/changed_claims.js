@@ -6,7 +6,7 @@ function changedClaim({ id, turn, start, verdict, reason, text, faulty, evidence
   const address = caseAddress(id, { ...link, claim: start, ...(turn && { turn }) });
   const spans = faulty.map(([start, end]) => ({ start, end }));
   return el(`div.changed.${data.tones[verdict]}`, null,
-    el("p", null, el("a.id", { href: address }, userText("bdi", id)), turn && el("span.muted.small", null, ` turn ${turn}`)),
+    el("p", null, el("a.id", { href: address }, userText("bdi", id)), turn && [" ", el("span.muted.small", null, `turn ${turn}`)]),
     el("div.stack", null,
       marked("p.text", text, spans, (words) => el("strong.faulty", null, words)),
       el("p.small.muted", null, badge(verdict), reason && [" ", messageText("bdi", reason)]),
