@@ -202,10 +202,8 @@ def changed_claims(draws):
             ours = np.mean([each.sum() > 0 and sign_flip_test(each) < 0.05 for each in b - a])
             claims = zip(a.sum(axis=1), b.sum(axis=1), strict=True)
             naive = np.mean([new > old and sign_test(old, new) < 0.05 for old, new in claims])
-            bounds = Differences.of(1.0 * (b == 0) - (a == 0)).bounds(corrected_level(4))
-            print(
-                f"| {cases} | {rates[0]:.0%} → {rates[1]:.0%} | {ours:.1%} | {share(bounds, 'worse'):.1%} | {naive:.1%} |"
-            )
+            means = share(Differences.of(1.0 * (b == 0) - (a == 0)).bounds(corrected_level(4)), "worse")
+            print(f"| {cases} | {rates[0]:.0%} → {rates[1]:.0%} | {ours:.1%} | {means:.1%} | {naive:.1%} |")
 
 
 if __name__ == "__main__":
