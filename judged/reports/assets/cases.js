@@ -195,7 +195,7 @@ function showCases(list) {
 
   // Nothing can be unfolded on paper.
   function layOutForPaper() {
-    const [before, folds] = [limit, [...dialog.querySelectorAll("details:not([open]):is(.failure, .tool)")]];
+    const [before, folds] = [limit, [...document.querySelectorAll("details:not([open]):is(.failure, .tool, #people *)")]];
     const lay = (on) => {
       for (const each of folds) each.open = on;
       if (open) return;
