@@ -12,10 +12,10 @@ from judged.pipeline.plan import plan_runs
 from judged.pipeline.verdicts import decide
 from judged.pipeline.workers import work_through
 from judged.records.cases import SuiteCase
-from judged.records.replies import Reply, Turn
+from judged.records.replies import Reply, ToolCall, Turn
 from judged.records.runs import Run
 from judged.records.usage import Usage
-from judged.records.verdicts import Attempt, CaseResult
+from judged.records.verdicts import Attempt, CaseResult, Origin
 from judged.store.run_folder import load_run
 from judged.suites.suite import Suite
 from judged.targets.protocol import Target
@@ -26,6 +26,7 @@ _SENTENCE = (
 )
 _ANSWER = " ".join([_SENTENCE] * 5)
 _PASSAGES = (_ANSWER,) * 3
+_STEPS = (ToolCall("search", {"query": "words"}, _SENTENCE),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,5 +118,8 @@ def _imagined(case: SuiteCase, target: Target, trials: int) -> CaseResult:
     if not contexts and not target.bare_model:
         contexts = case.contexts or _PASSAGES
     # The id keeps equal questions from counting as one cached request.
-    turns = tuple(Turn(message, Reply(f"{case.id} {_ANSWER}")) for message in case.turns)
-    return CaseResult(case, "PASS", tuple(Attempt(turns, (), contexts, trial) for trial in range(trials)))
+    reply = Reply(f"{case.id} {_ANSWER}", tool_calls=() if target.bare_model else _STEPS)
+    turns = tuple(Turn(message, reply) for message in case.turns)
+    origins = (Origin("passage", 1),) * len(contexts)
+    attempts = (Attempt(turns, (), contexts, trial, origins=origins) for trial in range(trials))
+    return CaseResult(case, "PASS", tuple(attempts))

@@ -105,3 +105,9 @@ def test_their_metrics_without_a_model_see_the_calls(metric, args, value):
 def test_no_lapse_from_a_role_is_a_full_score():
     Path("theirs.yaml").write_text("metric: deepeval:RoleAdherenceMetric\nargs: {chatbot_role: a clerk}")
     assert score("theirs.yaml", spec="deepeval:m", script=lambda request: {"verdicts": []})[0]["value"] == 1
+
+
+def test_a_dry_run_counts_a_metric_of_steps():
+    suite = {"cases": [{"turns": ["Cancel A-7.", "Thanks!"]}]}
+    options = {"target": lambda message: "", "judge": "openai:gpt-4o-mini", "repeats": 1}
+    assert judged.estimate(suite, metrics=["tool_use", "relevancy"], **options).total.requests == 3

@@ -19,8 +19,11 @@ def failed_claims(cases):
 
 
 def judged_parts(cases):
-    names = "turns", "contexts", "origins", "scores"
-    return {case["id"]: {name: case[name] for name in names} for case in cases}
+    return {
+        case["id"]: [case[name] for name in ("turns", "contexts", "origins")]
+        + [case["scores"][metric] for metric in ("faithfulness", "relevancy")]
+        for case in cases
+    }
 
 
 def test_the_honest_agent_passes_and_no_claim_is_flagged():
