@@ -72,6 +72,7 @@ def load_suite(
 
         with _at(place, "documents"):
             documents = read_documents(folder / file.documents, allowed)
+        notes += tuple(documents.notes) if documents.faults else ()
     reply_contract, contract_source = _contract(file, folder, place, settings.knows_categories)
     return Suite(
         name=file.name or (name_of(path) if path else "table" if is_table else "suite"),

@@ -111,6 +111,7 @@ def field_of(name: str) -> str | None:
     return _FIELDS.get(key(name))
 
 
+@lru_cache(maxsize=4096)
 def gate_of(name: str) -> tuple[str, str | None] | None:
     """For `expect.status` the gate; for `expect.tool_args_contain.search` also the key within it."""
     match = _GATE.fullmatch(name)

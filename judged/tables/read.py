@@ -151,7 +151,8 @@ def _read_object(name: str, source: Any, hint: HeaderHint | None) -> Table:
         unnamed = not any(source.index.names) or set(source.index.names) & set(source.columns)
         frame = source if unnamed else source.reset_index()
         columns = name_columns(map(str, frame.columns), hint, name)
-        rows = [dict(zip(columns, row, strict=True)) for row in frame.itertuples(index=False, name=None)]
+        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        rows = [dict(zip(columns, row, strict=True)) for row in cells]
         # pandas keeps a spreadsheet's empty rows.
         empty = frame.isna().all(axis=1) & (len(columns) > 1)
         kept = [index for index, skip in enumerate(empty) if not skip]

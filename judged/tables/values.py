@@ -59,13 +59,15 @@ def plain(value: Any, depth: int = 0) -> Any:
     """JSON data for a value from Python, numpy, pandas or Arrow. What is missing becomes None."""
     if depth > MAX_DEPTH:
         raise ValueError(TOO_DEEP)
+    if value is None or (type(value) is str and value.isascii()):
+        return value
     if isinstance(value, Enum):
         return plain(value.value, depth)
     if isinstance(value, str):
         # Half an emoji, left where a text was cut, cannot be written as UTF-8.
         text = str(value)
         return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if value is None or isinstance(value, int):
+    if isinstance(value, int):
         return value
     if isinstance(value, float):
         # A number from YAML knows how it was typed, so that 3.10 can still be read as that text.

@@ -90,9 +90,8 @@ def is_definition(value: Any) -> bool:
 
 
 def call_of(node: Node, where: str) -> Event:
-    for keys in (["tool_call"], ["function", "custom"]):
-        inner = first(node, *keys)
-        node = node | node_of(inner) if isinstance(inner, dict) else node
+    inner = first(node, "function", "custom")
+    node = node | node_of(inner) if isinstance(inner, dict) else node
     kind, name = type_of(node), name_of(node)
     arguments = as_data(first(node, *_ARGUMENTS))
     if (

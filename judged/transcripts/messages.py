@@ -94,8 +94,8 @@ def _is_pair(item: Any) -> bool:
 def _message(node: Node, role: str, where: str) -> list[Event]:
     key = next((key for key in _BODIES if node.get(key) is not None), "content")
     body = node.get(key)
-    if len(node) == 2 and role != "tool" and isinstance(body, str) and body.strip():  # by far the commonest
-        return [Said(role, body), *(() if role in ("user", "system") else _in_text(body, _below(where, key)))]
+    if role != "tool" and (text := _only_text(node, key)):
+        return [Said(role, text), *(() if role in ("user", "system") else _in_text(text, _below(where, key)))]
     if role != "tool" and isinstance(body, dict) and not _is_part(body):
         inner = first(body, "parts", "content")
         body = inner if isinstance(inner, list) else as_text(body)
@@ -118,6 +118,16 @@ def _message(node: Node, role: str, where: str) -> list[Event]:
     hollow = not any(isinstance(e, ToolCall | Returned) or getattr(e, "role", "") == role for e in events)
     events += [Said(role, "")] if hollow else []
     return [*events, Said("refusal", last_words(events))] if marks_refusal(node) else events
+
+
+def _only_text(message: Node, key: str) -> str | None:
+    """Most messages are a text and no more, and need not be searched for anything else."""
+    if len(message) - (message.get("finish_reason") == "stop") != 2:
+        return None
+    body = message.get(key)
+    if isinstance(body, list) and len(body) == 1 and isinstance(part := body[0], dict):
+        body = first(part, "text", "content") if len(part) == 2 and part.get("type") == "text" else None
+    return body if isinstance(body, str) and body.strip() else None
 
 
 def _is_result(node: Node) -> bool:
@@ -192,6 +202,8 @@ def _known(node: Node, where: str) -> list[Event] | None:
 
 def _call(node: Node, where: str) -> list[Event]:
     """With the thought before it and the calls that it led to, as when one agent calls another."""
+    if node.keys() == {"type", "tool_call"} and isinstance(node["tool_call"], dict):  # Azure's agents
+        node = node_of(node["tool_call"])
     inner = {key: value for key, value in node.items() if meaning_of_key(key) == "calls"}
     thoughts = _asides([node.get(key) for key in (*_THOUGHTS, "thought", "thoughts", "log")])
     return [*thoughts, calls.call_of(node, where), *(_fields(inner, where) if inner else ())]

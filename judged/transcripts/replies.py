@@ -103,7 +103,8 @@ def ends_in_call(reply: Reply) -> bool:
 
 def with_events(reply: Reply, events: Sequence[Event]) -> Reply:
     """The reply with what else happened in its turn."""
-    if not events:
+    spoken = (Said("assistant", reply.text), Said("other", reply.text))
+    if all(each in spoken for each in events):
         return reply
     calls, unread = settled(joined([reply.tool_calls, events]))
     said = [each.text for each in events if isinstance(each, Said) and each.role not in ("user", "system")]

@@ -34,7 +34,8 @@ def _fill(span: Span, attributes: Node, events: list[Node]) -> None:
     elif span.kind == "retriever":
         span.output = given(attributes, "gen_ai.retrieval.documents", *_OUTPUTS)
     else:
-        sent, received = _in_events([*events, *map(_as_event, list_in(attributes.get("events")))])
+        events = [*events, *map(_as_event, list_in(attributes.get("events")))]
+        sent, received = _in_events(events) if events else ([], [])
         span.input = span.input or sent or _numbered(attributes, "gen_ai.prompt") or None
         span.output = span.output or received or _numbered(attributes, "gen_ai.completion") or None
         if (system := attributes.get("gen_ai.system_instructions")) and span.kind == "model":

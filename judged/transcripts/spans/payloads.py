@@ -34,6 +34,12 @@ def data_in(payload: Any) -> Any:
     return data
 
 
+def whole_in(payload: Any) -> Any:
+    """The same, but None for JSON that an exporter cut at its limit, which is nobody's words."""
+    data = data_in(payload)
+    return None if isinstance(data, str) and data.startswith(('{"', '[{"')) else data
+
+
 def chat_in(data: Any) -> list[Event] | None:
     """The events, if it is a message, a list of them, or a request, a completion or a state around them."""
     if isinstance(data, list):
@@ -83,9 +89,9 @@ def _system(request: dict[str, Any]) -> list[Event]:
 
 def model_events(payload: Any, role: str) -> list[Event]:
     """What a model was sent, as the `user`, or what it gave back, as the `assistant`."""
-    data = data_in(payload)
-    if data is None or (chat := chat_in(data)) is not None:
-        return [] if data is None else chat or []
+    data = whole_in(payload)
+    if (chat := chat_in(data)) is not None or data is None:
+        return chat or []
     if role == "user":
         system = _system(data) if isinstance(data, dict) else []
         text = question_in(data.get("prompts", data) if isinstance(data, dict) else data)
@@ -98,7 +104,7 @@ def model_events(payload: Any, role: str) -> list[Event]:
 
 def question_in(data: Any) -> str | None:
     """Among the arguments of the application's function: the one named so, or else the only prose."""
-    if isinstance(data, str):
+    if data is None or isinstance(data, str):
         return data
     texts = [field for field in fields_of(data) if field.text.strip()]
     names = [next(filter(None, reversed(field.path)), "") for field in texts]
@@ -118,7 +124,7 @@ def _is_given_too(path: Sequence[str]) -> bool:
 
 def output_in(payload: Any) -> Any:
     """What a step returned, or None if that was not recorded. A stream may be a list of its texts."""
-    data = data_in(payload)
+    data = whole_in(payload)
     if isinstance(data, str):
         return None if _PRINTED.fullmatch(data) else data
     return "".join(data) if data and isinstance(data, list) and {str} == set(map(type, data)) else data

@@ -6,6 +6,7 @@ Spans wait in a temporary file until it is known which belong together, so memor
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import IO, Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -22,7 +23,7 @@ from judged.transcripts.spans.langfuse import LANGFUSE
 from judged.transcripts.spans.langsmith import LANGSMITH
 from judged.transcripts.spans.mlflow import MLFLOW
 from judged.transcripts.spans.span import Span, TraceFormat
-from judged.transcripts.spans.turn import TracedTurn, mapped, turn_of, value_at
+from judged.transcripts.spans.turn import TracedTurn, mapped, turns_of, value_at
 
 FORMATS = (MLFLOW, LANGSMITH, otel.OTEL, LANGFUSE)
 _PAGES = ("data", "runs", "traces", "spans")
@@ -36,6 +37,13 @@ class _Trace:
     place: str
     session: str = ""
     offsets: list[int] = field(default_factory=list)
+
+
+class _Read(NamedTuple):
+    id: str
+    place: str
+    spans: list[Span]
+    turns: list[TracedTurn]
 
 
 class Conversation(NamedTuple):
@@ -94,24 +102,23 @@ class Sessions:
 
     def conversation(self, id: str) -> Conversation | None:
         """None for such as a health check, or the indexing of documents."""
-        traces = {}
+        traces = []
         for trace_id, trace in self.ids[id].items():
             with reading(f"{trace.place}, trace {trace_id}"):
                 spans = self._read(trace)
                 if any(span.kind not in ("plain", "aside") for span in spans) or self._answers(spans):
-                    traces[trace_id] = (spans, turn_of(spans, self._mapping))
+                    traces.append(_Read(trace_id, trace.place, spans, turns_of(spans, self._mapping)))
                 else:
                     self.unrelated.append(trace.place)
-        if all(turn.only_searches for _, turn in traces.values()):
-            self.unrelated += [self.ids[id][trace_id].place for trace_id in traces]
+        traces.sort(key=lambda trace: next((span.start for span in trace.spans if span.start), 0))
+        turns = [turn for trace in traces for turn in trace.turns]
+        if all(turn.only_searches for turn in turns):
+            self.unrelated += [trace.place for trace in traces]
             return None
-        traces = dict(sorted(traces.items(), key=lambda item: _start(item[1][0])))
-        place = self.ids[id][next(iter(traces))].place
-        with reading(place):
-            turns = list(self._joined(list(traces.values())))
-            columns = self._columns([span for spans, _ in traces.values() for span in spans], list(traces))
+        with reading(traces[0].place):
+            turns = [turn for turn in self._joined(turns) if not turn.only_searches]
             blocks = [{"message": turn.message, "answer": turn.reply} for turn in turns]
-            return Conversation(id, place, [*_lead_up(turns[0]), *blocks], columns)
+            return Conversation(id, traces[0].place, [*_lead_up(turns[0]), *blocks], self._columns(traces))
 
     def _read(self, trace: _Trace) -> list[Span]:
         lines = []
@@ -124,38 +131,33 @@ class Sessions:
         self.sources.update({span.source for span in spans})
         return sorted(spans, key=lambda span: (span.start or 0, bool(span.parent)))
 
-    def _joined(self, traces: list[tuple[list[Span], TracedTurn]]) -> Iterator[TracedTurn]:
+    def _joined(self, turns: list[TracedTurn]) -> Iterator[TracedTurn]:
         """With no span around it, each request of an agent is a trace. Up to its answer they are a turn."""
         waiting: list[Span] = []
         asked = ""
-        for index, (spans, turn) in enumerate(traces, 1):
+        for turn, following in zip_longest(turns, turns[1:]):
             asked = asked or turn.message
-            following = traces[index][1].message if index < len(traces) else None
-            goes_on = following is not None and (not asked or following in ("", asked))
+            goes_on = following and (not asked or following.message in ("", asked))
             if goes_on and turn.reply.textless and not turn.reply.error:
-                waiting += spans
-                continue
-            turn = turn_of([*waiting, *spans], self._mapping) if waiting else turn
-            yield from () if turn.only_searches else [turn]
-            waiting, asked = [], ""
+                waiting += turn.spans
+            else:
+                yield from turns_of([*waiting, *turn.spans], self._mapping) if waiting else [turn]
+                waiting, asked = [], ""
 
     def _answers(self, spans: list[Span]) -> bool:
         return mapped(spans, self._mapping, "answer") is not None
 
-    def _columns(self, spans: list[Span], trace_ids: list[str]) -> Node:
+    def _columns(self, traces: list[_Read]) -> Node:
+        spans = [span for trace in traces for span in trace.spans]
         columns = {name: cell for span in spans for name, cell in span.columns.items() if cell != {}}
         tags = [as_label(tag) for span in spans for tag in span.tags]
-        columns |= {"tags": list(dict.fromkeys(tags)), "trace_ids": trace_ids}
+        columns |= {"tags": list(dict.fromkeys(tags)), "trace_ids": [trace.id for trace in traces]}
         for name, path in self._mapping.items():
             if (value := mapped(spans, self._mapping, name)) is not None:
                 self.unmapped.discard(name)
             if path and name not in TURN_FIELDS:
                 columns[path] = value
         return columns
-
-
-def _start(spans: list[Span]) -> float:
-    return next((span.start for span in spans if span.start), 0)
 
 
 def _lead_up(turn: TracedTurn) -> list[Node]:

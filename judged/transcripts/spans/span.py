@@ -87,12 +87,12 @@ def decoded(value: Any) -> Any:
 
 
 def object_in(cell: Any) -> Node:
-    data = as_data(cell)
+    data = as_data(cell) if isinstance(cell, str) else cell
     return data if isinstance(data, dict) else {}
 
 
 def list_in(cell: Any) -> list[Any]:
-    data = as_data(cell)
+    data = as_data(cell) if isinstance(cell, str) else cell
     return data if isinstance(data, list) else []
 
 

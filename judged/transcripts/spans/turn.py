@@ -1,7 +1,8 @@
 """The spans of one trace as a turn: what was asked, what was answered, and what the answer had to go on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from judged.records.replies import Reply
@@ -31,6 +32,8 @@ class Chat(NamedTuple):
 
     @classmethod
     def of(cls, events: Sequence[Event]) -> "Chat":
+        if not events:
+            return cls()
         roles = [each.role if isinstance(each, Said) else "" for each in events]
         start = end = len(roles) - roles[::-1].index("user") if "user" in roles else 0
         while start and roles[start - 1] in ("user", "system"):
@@ -55,9 +58,10 @@ class Request(NamedTuple):
 
 @dataclass
 class TracedTurn:
+    spans: Sequence[Span]
     message: str
     reply: Reply
-    history: Sequence[Event] = field(default_factory=list)
+    history: Sequence[Event]
     """The earlier messages that its model was sent."""
 
     @property
@@ -65,23 +69,43 @@ class TracedTurn:
         return self.reply.textless and not (self.message or self.reply.tool_calls or self.reply.error)
 
 
-def turn_of(spans: Sequence[Span], mapping: Mapping[str, str]) -> TracedTurn:
-    """The spans are in the order of their start."""
+def turns_of(spans: Sequence[Span], mapping: Mapping[str, str]) -> list[TracedTurn]:
+    """The spans are in the order of their start. They are one turn, unless a chat ran under one span."""
     tree = Tree(spans)
-    requests = [_request(span) for span in tree.models]
-    path = tree.path_to(tree.models[-1] if tree.models else tree.last_step())
-    steps = [span for span in path if span.kind == "step"]
-    entry = [span for span in tree.path_to(tree.models[0]) if span.kind == "step"] if tree.models else steps
+    requests = list(map(_request, tree.models))
+    heads = [head for before, after in pairwise(requests) if (head := _new_turn(spans, tree, before, after))]
+    if not heads:
+        return [_turn(spans, tree, requests, mapping)]
+    parts: list[list[Span]] = [[]]
+    around = {each for head in heads for each in tree.path_to(head)[:-1]}
+    for span in spans:
+        if span in heads:
+            parts.append([])
+        if span not in around:
+            parts[-1].append(span)
+    return [turn for part in parts if part for turn in turns_of(part, mapping)]
 
-    given = mapped(spans, mapping, "question")
-    if "question" not in mapping:
-        given = next((span.input for span in entry if span.input is not None), None)
-    given = payloads.data_in(given)
-    opening = Chat.of(payloads.chat_in(given) or ())
-    message = "\n\n".join(opening.asked) or payloads.question_in(given)
+
+def _new_turn(spans: Sequence[Span], tree: Tree, before: Request, after: Request) -> Span | None:
+    """Where it begins, if the user has replied. Within one step, such a reply is the application's own."""
+    if not before.words or Said("assistant", before.words) not in after.chat.history:
+        return None
+    head = next(span for span in tree.path_to(after.span) if span.input is not None)
+    return (
+        head
+        if head not in tree.path_to(before.span) and spans.index(head) > spans.index(before.span)
+        else None
+    )
+
+
+def _turn(
+    spans: Sequence[Span], tree: Tree, requests: Sequence[Request], mapping: Mapping[str, str]
+) -> TracedTurn:
+    path = tree.path_to(tree.models[-1] if tree.models else tree.last_step())
+    message, given, opening = _question(spans, tree.path_to(tree.models[0]) if tree.models else path, mapping)
     message = message or next(("\n\n".join(each.chat.asked) for each in requests if each.chat.asked), "")
 
-    outputs = ((span, payloads.output_in(span.output)) for span in steps)
+    outputs = ((span, payloads.output_in(span.output)) for span in path if span.kind == "step")
     answering, output = next(((span, data) for span, data in outputs if data is not None), (None, None))
     if "answer" in mapping:
         output = payloads.output_in(mapped(spans, mapping, "answer")) or ""
@@ -110,8 +134,20 @@ def turn_of(spans: Sequence[Span], mapping: Mapping[str, str]) -> TracedTurn:
         usage=sum(usages, Usage()) if usages else None,
         latency_s=_latency(spans),
     )
-    history = opening.history or closing.history or (requests[-1].chat.history if requests else ())
-    return TracedTurn(message or as_text(given), reply, history)
+    history = opening.history or (_history(requests) if requests else closing.history)
+    return TracedTurn(spans, message or as_text(given), reply, history)
+
+
+def _question(
+    spans: Sequence[Span], path: Sequence[Span], mapping: Mapping[str, str]
+) -> tuple[str | None, Any, Chat]:
+    """The user's message if it shows, the input that it is part of, and the messages of that input."""
+    inputs = (payloads.whole_in(span.input) for span in path if span.kind == "step")
+    given = next((each for each in inputs if each is not None), None)
+    if "question" in mapping:
+        given = payloads.data_in(mapped(spans, mapping, "question"))
+    opening = Chat.of(payloads.chat_in(given) or ())
+    return "\n\n".join(opening.asked) or payloads.question_in(given), given, opening
 
 
 def mapped(spans: Sequence[Span], mapping: Mapping[str, str], field: str) -> Any:
@@ -147,6 +183,13 @@ def _answer(output: Any, closing: Chat, requests: Sequence[Request]) -> Reply:
     if not (words := next((each.words for each in reversed(requests) if each.words in texts), words)):
         return reply
     return replace(read_reply(words), said=tuple(text for text in texts if is_prose(text) and text != words))
+
+
+def _history(requests: Sequence[Request]) -> Sequence[Event]:
+    """From the last request that has none of this turn's own words among its earlier messages."""
+    own = [Said("assistant", each.words) for each in requests[:-1] if each.words]
+    clean = [each.chat.history for each in requests if not any(said in each.chat.history for said in own)]
+    return clean[-1] if clean else requests[0].chat.history
 
 
 def _told(requests: Sequence[Request]) -> Told:
