@@ -55,6 +55,12 @@ def suite_text(head: Iterable[Noted], cases: Iterable[Noted]) -> str:
     return "\n".join([*parts, "cases:\n" + indent("\n".join(listed), "  ")])
 
 
+def in_one_line(expect: dict[str, Any]) -> str:
+    """Gates as they can be pasted under `expect`."""
+    text = yaml.dump(expect, Dumper=_Dumper, allow_unicode=True, default_flow_style=True, width=2**30)
+    return text.strip()[1:-1]
+
+
 def _comments(noted: Noted) -> Iterator[str]:
     for comment in noted.comments:
         words = _NOT_YAML.sub("", " ".join(cut(comment, _LONGEST_COMMENT).split()))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from judged.config.validation import explain
-from judged.gates import answer, citations, fields, reply, tools  # noqa: F401  (they register their gates)
+from judged.gates import answer, citations, fields, figures, reply, tools  # noqa: F401  (they register gates)
 from judged.gates.personal import guard  # noqa: F401
 from judged.gates.registry import GATES, Conversation, Mismatch
 from judged.gates.values import show
@@ -47,6 +47,24 @@ def check(
                 Failure(name, mismatch.message, _plain(expected), _plain(mismatch.actual), turn, gate.final)
             )
     return failures
+
+
+class Checker(NamedTuple):
+    """One gate with its value worked out, for asking it about many replies."""
+
+    name: str
+    expected: Any
+
+    @classmethod
+    def of(cls, name: str, value: Any, day: date) -> Self | None:
+        """None if the gate does not take the value."""
+        try:
+            return cls(name, GATES[name].expected.validate_python(value, context=day))
+        except ValidationError:
+            return None
+
+    def holds(self, conversation: Conversation) -> bool:
+        return _run(self.name, conversation, self.expected) is None
 
 
 class _Wary(Conversation):
