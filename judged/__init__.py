@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from judged.api.estimate import estimate as estimate
     from judged.api.history import history as history
     from judged.api.init import init as init
+    from judged.api.probe import ProbeResult as ProbeResult
+    from judged.api.probe import aprobe as aprobe
+    from judged.api.probe import probe as probe
     from judged.api.rate import rate as rate
     from judged.api.ratings import ratings as ratings
     from judged.api.rejudge import arejudge as arejudge
@@ -50,6 +53,7 @@ _MODULES = {
     "api.report": "report",
     "api.init": "init",
     "api.draft": "draft adraft Draft",
+    "api.probe": "probe aprobe ProbeResult",
     "api.ask": "ask",
     "api.scan": "scan",
     "api.sandbox": "sandbox",

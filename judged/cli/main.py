@@ -24,6 +24,7 @@ VERBS = {
     "history": "List a suite's runs over time.",
     "init": "Write a small working suite.",
     "draft": "Write a suite from documents, for you to review.",
+    "probe": "Plant faults in a run's answers, to see which the gates miss.",
     "ask": "Answer from documents with no model, citing the section.",
     "scan": "List instructions planted in documents.",
     "sandbox": "Try the grounded baseline in a browser.",
@@ -43,7 +44,7 @@ app = App(
 )
 _MODULES = dict.fromkeys(["ask", "scan", "sandbox"], "documents")
 _MODULES |= dict.fromkeys(["rate", "ratings", "calibrate"], "people")
-_MODULES |= dict.fromkeys(["draft"], "authoring")
+_MODULES |= dict.fromkeys(["draft"], "authoring") | {"probe": "probe"}
 for _order, (_verb, _help) in enumerate(VERBS.items()):
     app.command(f"judged.cli.{_MODULES.get(_verb, 'runs')}:{_verb}", name=_verb, help=_help, sort_key=_order)
 
