@@ -81,7 +81,9 @@ class _Dumper(yaml.SafeDumper):
         return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if quoted else None)
 
     def represent_items(self, items: Iterable[Any]) -> yaml.Node:
-        plain = all(isinstance(item, str) and re.fullmatch(r"[\w -]{1,30}", item, re.ASCII) for item in items)
+        plain = all(
+            isinstance(item, str) and re.fullmatch(r"[\w :.%-]{1,30}", item, re.ASCII) for item in items
+        )
         return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=plain)
 
 

@@ -8,8 +8,15 @@ from pydantic import AfterValidator
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Phrases, show
 from judged.text.figures import Figure, figures
-from judged.text.words import words
+from judged.text.words import HALF_SPACE, words
 
+_MET_BY = {
+    "number": ("number", "time", "percent"),
+    "time": ("time", "number"),
+    "percent": ("percent",),
+    "date": ("date",),
+}
+"""A bare number may be an hour or a percentage, as in "from 9 to 17" and "10 to 15%"."""
 _ONE = frozenset(words("one یک"))
 """Too often no number to be read as one, but good enough where 1 is expected."""
 _POINTERS = re.compile(
@@ -24,13 +31,15 @@ def stated_figures(text: str) -> list[str]:
 
 
 def figures_lacking(wanted: list[str], text: str) -> list[str]:
-    text = _POINTERS.sub(" ", text).replace("*", "")
-    found = [*figures(text), *_ones(text)]
+    found = [*_figures(text), *_ones(text)]
+    # In "those aged 17 may ride" the day of a date is only a number.
+    dates = " ".join(figure.text for figure in found if figure.kind == "date")
+    found += [Figure(number, int(number)) for number in re.findall(r"\d+", dates)]
     return [each for each in wanted if not all(_is_among(figure, found) for figure in _figures(each))]
 
 
 def _figures(text: str) -> list[Figure]:
-    return figures(_POINTERS.sub(" ", text)) or _ones(text)
+    return figures(_POINTERS.sub(" ", text).replace("*", "").replace(HALF_SPACE, " ")) or _ones(text)
 
 
 def _ones(text: str) -> list[Figure]:
@@ -38,20 +47,8 @@ def _ones(text: str) -> list[Figure]:
 
 
 def _is_among(wanted: Figure, found: list[Figure]) -> bool:
-    """A bare number may be an hour or a percentage, as in "from 9 to 17" and "10 to 15%"."""
-    return any(
-        abs(each.value - wanted.value) < 1e-9
-        and (
-            each.kind == wanted.kind
-            or (wanted.kind == "number" and each.kind != "date")
-            or _is_hour(wanted, each)
-        )
-        for each in found
-    )
-
-
-def _is_hour(wanted: Figure, found: Figure) -> bool:
-    return (wanted.kind, found.kind) == ("time", "number")
+    kinds = _MET_BY[wanted.kind]
+    return any(each.kind in kinds and each.value == wanted.value for each in found)
 
 
 def _hold_figures(texts: list[str]) -> list[str]:

@@ -12,6 +12,8 @@ from conftest import ROOT
 from llm_runs import run, write_suite
 from programs import CACHE, program
 
+import judged
+
 
 def small_model():
     model = CACHE / "smol.gguf"
@@ -83,3 +85,14 @@ def test_llama_server_decides_what_a_cascade_doubts(url):
         assert [claim.decided_by for claim in second.claims] == ["local", "llm"]
     assert outcome.usage.prompt_tokens > 100
     assert not any("refused" in note for note in outcome.notes)
+
+
+def test_llama_server_drafts(url):
+    Path("club.md").write_text("# AI Club\n\nThe AI Club meets every Thursday at 5 PM in room 204.")
+    draft = judged.draft("club.md", model="smol", base_url=url, cases=1, endpoint={"max_tokens": 300})
+    assert draft.usage.prompt_tokens > 500
+    assert not any("refused" in note for note in draft.to_dict()["notes"])
+    # The server holds its reply to the schema. So small a model may still ramble, or write no usable case.
+    assert all("cut off" in failure for failure in draft.failures)
+    assert not any(each.detail in ("kind", "question", "its kind is unknown") for each in draft.dropped)
+    assert Path("suite.yaml").exists() == bool(draft.cases)

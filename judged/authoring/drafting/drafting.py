@@ -116,13 +116,15 @@ async def _checked(
 
 
 def _in_turn(read: list[list[DraftedCase | Dropped]]) -> list[DraftedCase]:
-    """The first case of each kind and request comes before any second, so a surplus costs no kind or part."""
+    """Last come those that add least, being of a kind and on a section that their request has already."""
     ranked = []
     for some in read:
         kinds: Counter[str] = Counter()
-        for case in (each for each in some if isinstance(each, DraftedCase)):
-            ranked.append(((kinds[case.kind], len(kinds)), case))
+        sources: Counter[tuple[Section, ...]] = Counter()
+        for place, case in enumerate(each for each in some if isinstance(each, DraftedCase)):
+            ranked.append(((kinds[case.kind] + 2 * sources[case.sections] * case.answerable, place), case))
             kinds[case.kind] += 1
+            sources[case.sections] += case.answerable
     return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]
 
 
