@@ -149,9 +149,12 @@ def test_what_cannot_be_read_is_named_with_its_cause_and_stops_nothing(folder):
     (folder / "docs/cut.docx").write_bytes((INPUTS / "staff.docx").read_bytes()[:900])
     (folder / "docs/app.html").write_text("<div id=root></div><script src=app.js></script>")
     causes |= {"cut.docx": "cannot be opened as a .docx file", "app.html": "the page has no text"}
+    whole = (INPUTS / "staff_libreoffice.pdf").read_bytes()
+    (folder / "docs/hole.pdf").write_bytes(whole[:300] + bytes(40) + whole[340:])
+    causes["hole.pdf"] = "damaged"
     documents = judged.scan("docs")
-    assert {section.file for section in documents.sections} == {"partly_scanned.pdf"}
-    assert set(documents.unread) == causes.keys() - {"partly_scanned.pdf"}
+    assert {section.file for section in documents.sections} == {"partly_scanned.pdf", "hole.pdf"}
+    assert set(documents.unread) == causes.keys() - {"partly_scanned.pdf", "hole.pdf"}
     for name, cause in causes.items():
         assert cause in documents.faults[name]
     with pytest.raises(judged.InputError, match=r"scan\.pdf: no text found: .*run OCR"):

@@ -43,7 +43,7 @@ class Checker:
 
     async def _answered(self, case: DraftedCase) -> Dropped | None:
         section = await self.answering(" ".join(case.turns), case.sections)
-        return section and Dropped(case.question, "answerable", f"{section.id}: {section.text}")
+        return Dropped(case.question, "answerable", f"{section.id}: {section.text}") if section else None
 
     async def answering(self, question: str, near: Sequence[Section] = ()) -> Section | None:
         """A section that seems to answer: one of those near to the question, or of the best in a search."""

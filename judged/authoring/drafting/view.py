@@ -41,7 +41,7 @@ def draft_blocks(outcome: Outcome) -> list[Block]:
     used = figures.usage(outcome.usage)
     if outcome.batches:
         written = [Line(f"{count(n, 'request')} written to {path}") for path, n in outcome.batches.items()]
-        then = [Line("When the results are back:"), Command(outcome.next_command)]
+        then: list[Block] = [Line("When the results are back:"), Command(outcome.next_command)]
         return [Headline(f"Nothing was called. To expect: {used}"), *written, *notes, *then]
     if not outcome.asked:
         guess = Line("Tokens are estimated from the length of the text, without thinking.", style="muted")

@@ -107,7 +107,7 @@ def _table(rows: list[Row], vocabulary: set[str]) -> Iterator[Block]:
     width = max(map(len, rows))
     full = [row for row in rows if len(row) == width]
     columns = [Box([line for box in boxes for line in box.lines]) for boxes in zip(*full, strict=True)]
-    texts = []
+    texts: list[list[str]] = []
     for row in rows:
         cells = [""] * width
         for place, box in enumerate(row):

@@ -16,16 +16,32 @@ from judged.grounding.formats.pdf.margins import without_margins
 _SCAN = "a scan or a picture with no text: run OCR on it"
 _GARBLED = "text whose letters cannot be told from its fonts: use the original document, or run OCR on it"
 _BACKWARDS = "Persian text that is not stored in reading order: use the original document"
+_DAMAGED = "it is damaged, so text may be missing: get a new copy"
 
-# It would print a line for each small fault in a file.
-logging.getLogger("playa").addHandler(logging.NullHandler())
+
+class _Damage(logging.Handler):
+    """The parser reads past a broken stream or page with only a warning, among many that do not matter."""
+
+    found = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        is_loss = record.name == "playa.pdftypes" or "invalid page" in str(record.msg)
+        self.found |= is_loss and record.levelno >= logging.WARNING
 
 
 def read(content: bytes) -> Content:
+    log, damage = logging.getLogger("playa"), _Damage()
+    log.addHandler(damage)
     try:
-        document = playa.parse(content)
+        blocks, missing = _content(playa.parse(content))
     except PDFEncryptionError:
         raise Unreadable("it needs a password: save a copy without one") from None
+    finally:
+        log.removeHandler(damage)
+    return Content(blocks, _DAMAGED if damage.found else missing)
+
+
+def _content(document: playa.Document) -> Content:
     pages = [page_lines(page) for page in document.pages]
     sizes: Counter[float] = Counter()
     for line in (line for lines in pages for line in lines):
