@@ -103,7 +103,7 @@ def _spread(runs: list[list[Section]], room: int, seed: int) -> list[list[Sectio
     """As many as fit, from all over each file. A file that is 100 times as long gets 10 times as many."""
     turns: dict[int, float] = {}
     for _, group in groupby(range(len(runs)), lambda at: runs[at][0].file):
-        places = sorted(group, key=lambda at: ((at + seed * len(runs)) * _GOLDEN_RATIO) % 1)
+        places = sorted(group, key=lambda at: (0.5 + (at + seed * len(runs)) * _GOLDEN_RATIO) % 1)
         turns |= {at: turn / len(places) ** 0.5 for turn, at in enumerate(places)}
     order = sorted(turns, key=lambda at: (turns[at], (at * _GOLDEN_RATIO) % 1))
     sizes = accumulate(_size(runs[at]) for at in order)

@@ -12,6 +12,8 @@ from judged.grounding.formats.pdf.lines import UNKNOWN, Line
 _FINISHED = re.compile(r"[.!?؟:][\"'”’»)\]]*$")
 ITEM = re.compile(r"(?:[-•▪◦–*\ufffd]|\(?(?:\d{1,3}|[a-z])[.)]) ")
 _HYPHENATED = re.compile(r"([^\W\d_]+)([-‐\xad])\n([^\W\d_]+)")
+_UNBROKEN = re.compile(r"\w-$|://(?:\S*/|www\.)?$")
+"""The end of a line within a word or an address."""
 _WRAPPED = 40
 """Characters, from which a line that stops in mid-sentence shows the spacing within a paragraph."""
 
@@ -48,6 +50,8 @@ class Box:
         for above, line in pairwise(self.lines):
             if _HYPHENATED.search(meeting := f"{above.text}\n{line.text}") and line.text[0].islower():
                 text = text[:-1] + _hyphen(meeting, vocabulary) + line.text
+            elif _UNBROKEN.search(above.text) and len(above.text) > _WRAPPED and not ITEM.match(line.text):
+                text += line.text
             else:
                 room = (end - above.end) / (line.end - line.start or 1) * len(line.text)
                 is_early = above.page == line.page and room > len(line.text.split()[0]) + 4

@@ -74,9 +74,10 @@ def page_lines(page: Page) -> list[Line]:
     glyphs = _glyphs(page)
     text = "".join(glyph.text for glyph in glyphs)
     backwards = len(RIGHT_TO_LEFT.findall(text)) > len(re.findall("[A-Za-z]", text)) / 2
+    draws_spaces = text.count(" ") > 0.04 * len(text)  # TeX only leaves gaps, but for a few in code
     lines = []
     for row in _rows(glyphs):
-        pieces = [_line(piece, backwards, page.page_idx) for piece in _pieces(row, " " in text)]
+        pieces = [_line(piece, backwards, page.page_idx) for piece in _pieces(row, draws_spaces)]
         lines += _with_markers([line for line in (pieces[::-1] if backwards else pieces) if line.text])
     return lines
 
