@@ -122,7 +122,8 @@ def _in_turn(read: list[list[DraftedCase | Dropped]]) -> list[DraftedCase]:
         kinds: Counter[str] = Counter()
         sources: Counter[tuple[Section, ...]] = Counter()
         for place, case in enumerate(each for each in some if isinstance(each, DraftedCase)):
-            ranked.append(((kinds[case.kind] + 2 * sources[case.sections] * case.answerable, place), case))
+            is_covered = case.answerable and sources[case.sections] > 0
+            ranked.append(((kinds[case.kind] > 0, is_covered, kinds[case.kind], place), case))
             kinds[case.kind] += 1
             sources[case.sections] += case.answerable
     return [case for _, case in sorted(ranked, key=lambda pair: pair[0])]
