@@ -29,7 +29,7 @@ def printed(page, markdown, attributes="", tagged=False):
     """With the date, the address and the page number that a browser adds."""
     Path("source.md").write_text(markdown, "utf-8")
     body = MarkdownIt().enable("table").render(markdown)
-    page.set_content(f"<title>Help</title><style>td, th {{padding: 6px}}</style><body {attributes}>{body}")
+    page.set_content(f"<title>Help</title><style>td, th {{padding: 2px}}</style><body {attributes}>{body}")
     margin = dict.fromkeys(("top", "bottom", "left", "right"), "2cm")
     page.pdf(path="printed.pdf", format="A6", margin=margin, display_header_footer=True, tagged=tagged)
     return "printed.pdf"

@@ -55,6 +55,7 @@ class Box:
             else:
                 room = (end - above.end) / (line.end - line.start or 1) * len(line.text)
                 is_early = above.page == line.page and room > len(line.text.split()[0]) + 4
+                is_early |= len(above.text) < _WRAPPED and line.text[0].isupper()
                 text += ("\n" if is_early or ITEM.match(line.text) else " ") + line.text
         return brackets_righted(re.sub(f"(?m)^[•▪◦{UNKNOWN}] ", "- ", text.replace("\xad", "")))
 

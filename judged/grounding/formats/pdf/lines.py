@@ -24,7 +24,7 @@ UNKNOWN = "\ufffd"
 
 # Gaps, in ems.
 _WORD_GAP = 0.15
-_BARE_CELL_GAP = 0.4
+_BARE_CELL_GAP = 0.17
 """Where spaces are drawn, and there is none."""
 _CELL_GAP = 1.0
 
@@ -198,13 +198,7 @@ def _pieces(row: list[_Glyph], draws_spaces: bool) -> Iterator[list[_Glyph]]:
             gap = (glyph.left - last.right) / (max(glyph.size, last.size) or 1)
             if glyph.text == last.text and glyph.left - last.left < 0.3 * (glyph.right - glyph.left):
                 continue  # drawn twice, to look bold
-            if glyph.tag.row or (glyph.tag.block and glyph.tag == last.tag):
-                is_apart = glyph.tag != last.tag or (not glyph.tag.row and gap > 3 * _CELL_GAP)
-            else:
-                is_apart = gap > (
-                    1.5 * _CELL_GAP if spaced else _BARE_CELL_GAP if draws_spaces else _CELL_GAP
-                )
-            if is_apart:
+            if _are_apart(last, glyph, gap, spaced, draws_spaces):
                 yield piece
                 piece = []
             elif (
@@ -217,6 +211,17 @@ def _pieces(row: list[_Glyph], draws_spaces: bool) -> Iterator[list[_Glyph]]:
         spaced = False
     if piece:
         yield piece
+
+
+def _are_apart(last: _Glyph, glyph: _Glyph, gap: float, spaced: bool, draws_spaces: bool) -> bool:
+    if glyph.tag.row:
+        return glyph.tag != last.tag
+    if glyph.tag.block and glyph.tag == last.tag:
+        return gap > 3 * _CELL_GAP
+    if spaced or not draws_spaces:
+        return gap > (1.5 if spaced else 1) * _CELL_GAP
+    # Code in a sentence has some room between it and a comma.
+    return gap > _BARE_CELL_GAP * (3 if {last.text, glyph.text} & set(".,;:()") else 1)
 
 
 def _line(glyphs: list[_Glyph], backwards: bool, page: int) -> Line:
