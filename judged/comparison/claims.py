@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from judged.comparison.answers import same_answers
-from judged.comparison.grounds import absent_words, nearest_evidence
+from judged.comparison.grounds import absent_words, nearest_evidence, stems_of
 from judged.comparison.pairing import Pairing
 from judged.comparison.records import ChangedClaim, ClaimChanges
 from judged.comparison.scores import Metric
@@ -14,7 +14,6 @@ from judged.records.verdicts import CaseResult
 from judged.stats.paired import sign_flip_test
 from judged.summary.case_scores import CaseScore
 from judged.text.overlap import figures
-from judged.text.words import key_words
 
 _REWORDED = 0.6
 """The share of their key words from which two claims with the same figures are one claim, reworded."""
@@ -22,9 +21,13 @@ _RELATED = 0.3
 """And from which one is shown as what the other run said in its place."""
 
 
-def compare_claims(metric: Metric, pairing: Pairing, margin: float, alpha: float) -> ClaimChanges | None:
+def compare_claims(
+    metric: Metric | None, pairing: Pairing, margin: float, alpha: float
+) -> ClaimChanges | None:
     """None when the judge gives no claims."""
-    if not (metric.judge and any(score.claims for side in (metric.a, metric.b) for score in side.values())):
+    if not (metric and metric.judge):
+        return None
+    if not any(score.claims for side in (metric.a, metric.b) for score in side.values()):
         return None
     new: list[ChangedClaim] = []
     mended: list[ChangedClaim] = []
@@ -109,7 +112,7 @@ def _unshared(a: list[Claim], b: list[Claim]) -> tuple[list[Claim], list[Claim]]
 def _likeness(a: Claim, b: Claim) -> float:
     if a.turn and b.turn and a.turn != b.turn:
         return 0
-    x, y = set(key_words(a.text)), set(key_words(b.text))
+    x, y = stems_of(a.text), stems_of(b.text)
     return 1 if a.text == b.text else len(x & y) / max(len(x | y), 1)
 
 

@@ -13,14 +13,17 @@ from judged.text.words import key_words
 _WORD = re.compile(r"\w(?:\S*[\w%])?")
 
 
+@lru_cache(maxsize=1024)
+def stems_of(text: str) -> frozenset[str]:
+    return frozenset(key_words(text))
+
+
 def nearest_evidence(attempt: Attempt, claim: Claim) -> Evidence | None:
     """The sentence that shares most words with the claim, among those that the judge cites if it does.
 
     Between equals the question decides, so that an invention stands beside what was true of its subject.
     """
-    wanted, asked = (
-        set(key_words(text)) for text in (claim.text, attempt.turns[(claim.turn or 0) - 1].message)
-    )
+    wanted, asked = (stems_of(text) for text in (claim.text, attempt.turns[(claim.turn or 0) - 1].message))
 
     def nearness(sentence: tuple[Evidence, frozenset[str]]) -> tuple[bool, int, int]:
         place, words = sentence

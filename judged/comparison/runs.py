@@ -138,7 +138,7 @@ def _candidate(
     doubted = tuple(doubts(baseline, side, pairing, pairs, gates.first_attempt, options))
     unchanged = is_unchanged(baseline, side, pairing, pairs)
     alpha = 1 - corrected_level(rivals)
-    claims = scores.faithfulness and compare_claims(scores.faithfulness, pairing, options.margin, alpha)
+    claims = compare_claims(scores.faithfulness, pairing, options.margin, alpha)
     errors = Counter(
         score.reason
         for found in rows.values()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judged.records.scores import STATES, JudgeIdentity
+from judged.records.scores import STATES, JudgeIdentity, Score
 from judged.records.verdicts import CaseResult
 from judged.render.blocks import (
     Block,
@@ -193,7 +193,7 @@ def _scores(summary: Summary) -> Panel:
         for label, metric in summary.labelled
     ]
     counted = numbers(*(name.capitalize() for name in (*STATES, "answered")), whole=True)
-    heads = ["Metric", Column("Mean", whole=True), *counted]
+    heads: list[str | Column] = ["Metric", Column("Mean", whole=True), *counted]
     lines = [(label, line) for label, metric in summary.labelled for line in unscored(metric)]
     full = [Line(f"{label}: {line.words}", line.tone, line.style) for label, line in lines]
     blocks: list[Block] = [
@@ -235,12 +235,11 @@ def unscored(metric: MetricSummary) -> Iterator[Line]:
 
 def _errors(scores: Iterable[CaseScore]) -> Counter[str]:
     """How many judgements failed for each reason, in whichever repeat or trial."""
-    return Counter(
-        each.reason
-        for score in scores
-        for each in [one for trial in score.trials for one in trial] or [score]
-        if each.state == "error"
-    )
+    errors: Counter[str] = Counter()
+    for score in scores:
+        repeats: Sequence[Score | CaseScore] = [each for trial in score.trials for each in trial]
+        errors.update(each.reason for each in repeats or [score] if each.state == "error")
+    return errors
 
 
 def conditions(summary: Summary) -> list[Line]:

@@ -88,8 +88,8 @@ def test_a_flagged_claim_at_the_end_of_a_long_answer_is_in_sight(page):
     review(page, {"long": opening}, {"long": f"{opening}Cats fly."})
     pair = page.locator(".pair")
     box, claim = pair.bounding_box(), pair.get_by_text("Cats fly.").bounding_box()
-    assert box["y"] < claim["y"] < box["y"] + box["height"] < box["y"] + 500
-    pair.get_by_role("button", name="60 more, none flagged").last.click()
+    assert box["y"] < claim["y"] < box["y"] + box["height"] < box["y"] + 900
+    pair.get_by_role("button", name="more, none flagged").last.click()
     assert pair.locator(".answer").last.inner_text().count("Returns are free.") == 60
 
 

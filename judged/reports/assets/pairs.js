@@ -25,7 +25,8 @@ function sideLabel(row, side) {
 function foldQuietClaims(answer, other) {
   const claims = [...answer.querySelectorAll(".claim")];
   const parting = claims.find((claim) => !other?.includes(claim.textContent));
-  const kept = (node) => node === claims[0] || node === parting || node.matches?.(".unsupported, .contradicted");
+  const opening = claims.filter(({ dataset }) => dataset.start < FOLD_LEAST);
+  const kept = (node) => opening.includes(node) || node === parting || node.matches?.(".unsupported, .contradicted");
   const stretches = [[]];
   for (const node of answer.childNodes) {
     if (kept(node)) stretches.push([]);
