@@ -42,7 +42,7 @@ def test_the_page_leads_with_new_and_mended_claims_and_each_opens_its_case(page)
     page.keyboard.press("Escape")
     page.set_viewport_size(PHONE)
     sees(panel, "Nearest evidence")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_inventions_in_place_of_a_refusal_are_no_rise(page):
