@@ -231,8 +231,13 @@ def _scores(comparison: Comparison, place: int) -> Panel:
         Chart("margin_legend", (margin,)),
         Facts(sentences, "explanations"),
     ]
-    narrow = [[metric.name, row[1], row[3], row[4]] for metric, row in zip(metrics, rows, strict=True)]
-    brief = Table(["Metric", means_column, gap, Column("Outcome", whole=True)], narrow)
+    narrow = [
+        [metric.name, str(metric.n), row[1], row[3], row[4]]
+        for metric, row in zip(metrics, rows, strict=True)
+    ]
+    brief = Table(
+        ["Metric", *numbers("n", whole=True), means_column, gap, Column("Outcome", whole=True)], narrow
+    )
     aside = f"never change a verdict; {figures.intervals(comparison)}"
     return Panel("Scores", [Detail(full, [brief])] if metrics else [], aside, id, scored=True)
 

@@ -88,6 +88,8 @@ def next_step(summary: Summary) -> str:
         return "Run the same command with --resume to finish."
     if summary.failed:
         return "Open the report: each failed case has its replies and expected values."
+    if not all(each.held for each in summary.conditions):
+        return "Open the report, and read the answers with the lowest scores."
     if summary.riskiest:
         return "Open the report, and read the riskiest claims beside their evidence."
     if not summary.run.info.gated:
