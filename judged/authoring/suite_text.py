@@ -61,6 +61,14 @@ def in_one_line(expect: dict[str, Any]) -> str:
     return text.strip()[1:-1]
 
 
+def beside(suite: Path, other: Path) -> str:
+    """Relative, so that both can move, unless they have only the root in common."""
+    folder, place = suite.resolve().parent, other.resolve()
+    if folder.parts[:2] != place.parts[:2]:
+        return place.as_posix()
+    return Path(os.path.relpath(place, folder)).as_posix()
+
+
 def _comments(noted: Noted) -> Iterator[str]:
     for comment in noted.comments:
         words = _NOT_YAML.sub("", " ".join(cut(comment, _LONGEST_COMMENT).split()))

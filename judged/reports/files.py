@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judged.authoring.probing.stored import probe_panels
 from judged.people.stored import people_panels
 from judged.records.errors import InputError
 from judged.render import markdown
@@ -25,12 +26,13 @@ HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
 def write_run_reports(summary: Summary) -> None:
     folder, info = summary.run.folder, summary.run.info
     people, accuracies = people_panels([folder])
+    probe = probe_panels(folder)
     commit = (", commit ", Span(info.git_commit, "name")) if info.git_commit else ()
     origin = Line(("Run ", Span(info.id, "name"), *commit, f", judged {info.version}."))
-    blocks = [*run_blocks(summary, accuracies), *people, origin, Command(info.command or "")]
+    blocks = [*run_blocks(summary, accuracies), *probe, *people, origin, Command(info.command or "")]
     _write(folder / JUNIT, run_junit(summary))
     _write(folder / MARKDOWN, markdown.draw(blocks))
-    _write(folder / HTML, run_page(summary, trend(summary), people, accuracies))
+    _write(folder / HTML, run_page(summary, trend(summary), people, accuracies, probe))
     _write(folder / POINT, [adapter(Point).dump_json(point_of(summary))])
 
 

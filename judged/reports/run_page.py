@@ -21,7 +21,11 @@ _ORDER = {"FAIL": 0, "FLAKY": 1, "PASS": 2}
 
 
 def run_page(
-    summary: Summary, trend: list[Series], people: list[Panel], accuracies: blocks.Accuracies
+    summary: Summary,
+    trend: list[Series],
+    people: list[Panel],
+    accuracies: blocks.Accuracies,
+    probe: list[Panel],
 ) -> Iterator[bytes]:
     results, metrics = summary.run.results, summary.metrics + summary.computed
     scores = [[metric.scores[result.case.id] for metric in metrics] for result in results]
@@ -73,7 +77,7 @@ def run_page(
         data,
         figures=figures,
         view=blocks,
-        panels={each.id or each.title: each for each in blocks.run_panels(summary, accuracies)},
+        panels={each.id or each.title: each for each in [*blocks.run_panels(summary, accuracies), *probe]},
         summary=summary,
         info=summary.run.info,
         tone=gates_tone(summary),

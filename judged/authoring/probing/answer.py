@@ -29,7 +29,7 @@ _ASKS_OR_LEADS_IN = re.compile(r"[?؟:][\W_]*$")
 _OF_THE_SPEAKER = re.compile(
     r"\b(?:I|[Ll]et (?:me|us)|me|[Hh]ope|[Tt]hanks?|[Ss]orry|[Ff]eel free"
     r"|[Hh]ere(?:['’]s| is| are)|question)\b"
-    r"|امیدوارم|متأسفم|ممنون|سلام\b|در خدمت|س[ؤو]ال|خوشحال"
+    r"|امیدوارم|متأسفم|ممنون|سلام\b|در خدمت|س[ؤو]ال|خوشحال|^چه "
 )
 
 
@@ -102,7 +102,7 @@ class Answer:
             words = set(key_words(said))
             given = len(words & self.given_words) / (len(words) or 1)
             has_figure = any(map(str.isdecimal, said))
-            if has_figure or given > 0.6 or not _OF_THE_SPEAKER.search(said):
+            if has_figure or (given > 0.6 and len(words) > 2) or not _OF_THE_SPEAKER.search(said):
                 # Sympathy repeats the question too, but draws nothing from the evidence.
                 tells = not self.evidence or has_figure or (words - asked) & self.given_words
                 nearness = 3 * len(words & right) + min(len(words & asked), 3) + given + has_figure

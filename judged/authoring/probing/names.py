@@ -25,6 +25,7 @@ _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][^\W\d_]+(?:-[^\W\d_]+)*"
 _LATIN = re.compile(rf"(?<![\w@./-]){_CAPITALISED}(?: {_CAPITALISED})*(?![\w@]|-\w|\.\w)")
 _LEADING = re.compile(r"(?:(?:The|This|That|Your|Our|An?|In|On|At|For|Every|Each|Both|If|From|By|Yes|No) )+")
 _OPENS = re.compile(r"(?:^|[.!?:|\n—–])[\W\d_]*$")
+_BY_OR_AT = re.compile(r"\b(?:with|by|via|at|from|is) \**$")
 _AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St)\. $")
 _PERSIAN = re.compile(
     rf"(?<!{LETTER})(?:(?:(?:یک|دو|سه|چهار|پنج)[ \u200c]?)?شنبه|جمعه|{'|'.join(_CITIES.split())}"
@@ -37,9 +38,7 @@ _PERSIAN = re.compile(
 
 
 def wrong_names(answer: Answer) -> Iterator[Fault]:
-    found = list(names_in(answer))
-    # Most abbreviations are common nouns, such as PDF, so one counts only where there is no other name.
-    for places in answer.places([each for each in found if not each[0].isupper()] or found):
+    for places in answer.places(names_in(answer)):
         if places:
             for was, span in {match[0]: span for match, span in places[:MOST_PLACES]}.items():
                 yield answer.swapped(was, _another(was, answer), span)
@@ -64,7 +63,8 @@ def _is_name(found: re.Match[str], answer: Answer) -> bool:
         return not (opens and name == "May")
     if name.lower() in STOP_WORDS or _SORT.issuperset(name.split()) or name in ("OK", "Yes", "Prof", "St"):
         return False
-    if name.isupper() and re.search(r"\d\W?$", before):  # a unit, or AM
+    # Most abbreviations are common nouns, such as PDF. One that something is done by or at is a name.
+    if name.isupper() and not (_BY_OR_AT.search(before) or not before.strip(" *") or answer.is_data):
         return False
     if answer.evidence and name not in answer.evidence and name not in answer.reference:
         return False

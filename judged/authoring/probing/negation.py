@@ -26,10 +26,12 @@ _LEADING_CLAUSE = re.compile(
 _TOKEN = re.compile(r"[$€£]?[^\W_]+(?:['’.,-][^\W_]+)*")
 _AUXILIARIES = _set("""is are was were can will must should does do did has have had""")
 _UNSURE = _set(
-    """that which who whose if when where because unless whether what how why may might could would nothing
-    none neither nor nobody please"""
+    """that which who whose if when where because since unless whether what how why may might could would
+    nothing none neither nor nobody please"""
 )
 """After one of these a denial would not plainly contradict, or the verb is another clause's."""
+_QUALIFIERS = _set("only also still just already nothing none i")
+"""A denial reads badly beside one of these."""
 _SHORTENED = {"can't": "can", "cannot": "can", "won't": "will"}
 _SUBJECTS = _set("""you we they""")
 _OBJECTS = _set("""the a an your our its their his her every each all you up about only""")
@@ -50,7 +52,7 @@ _PERSIAN_VERB = re.compile(
     r"|دار(?:د|ند|ید|یم)|(?:شد|کرد|بود|داشت|داد|رسید|گرفت)(?:ند)?(?=[.،؛!]|$)|شده\u200cاند))"
     rf"(?!{LETTER})"
 )
-_OTHER_DENIAL = re.compile(r"\b(?:هیچ|هرگز|هنوز|فقط|تنها|اصلا|مگر|ممکن|شاید)")
+_OTHER_DENIAL = re.compile(r"\b(?:هیچ|هرگز|هنوز|اصلا|مگر|جز)\b|ممکن است|شاید|فقط|تنها")
 
 
 def negations(answer: Answer) -> Iterator[Fault]:
@@ -95,15 +97,17 @@ def _in_english(said: str, start: int) -> Edit | None:
             or (verb and after in ("not", "no", "never"))
         ):
             denial = tokens[at + 1] if verb else token
-            return None if _NEEDS_A_DENIAL.search(said, denial.end()) else _affirmed(denial, said)
-        if not after or after in ("only", "also", "still", "just") or "only" in words[:at]:
+            unfit = before == "i" or _NEEDS_A_DENIAL.search(said, denial.end())
+            return None if unfit else _affirmed(denial, said)
+        if not after or after in _QUALIFIERS or not _QUALIFIERS.isdisjoint(words[max(at - 3, 0) : at]):
             continue
         if word in ("has", "have", "had") and not re.fullmatch(r"been|got|already|\w+e[dn]", after):
             if before not in _BEFORE_NO_VERB:
                 does = {"has": "does", "have": "do", "had": "did"}[word]
                 return *token.span(), f"{does} not have"
         elif verb and (at or "'" in word):
-            return *token.span(), "cannot" if word == "can" else f"{token[0]} not"
+            said_in_full = token[0][:-3] + " will" if word.endswith("'ll") else token[0]
+            return *token.span(), "cannot" if word == "can" else f"{said_in_full} not"
         elif at and token[0].islower() and said[token.start() - 1] == " " and said[token.end()] == " ":
             later_verb = not _AUXILIARIES.isdisjoint(words[at + 1 : at + 5])
             if not later_verb and (denied := _denied(word, before, after)):
@@ -154,7 +158,7 @@ def _in_persian(said: str, start: int) -> Edit | None:
     # A verb after که is that of a clause within the sentence, whose own verb comes last.
     verb = verbs[-1] if " که " in said[start : verbs[0].start()] else verbs[0]
     word = verb[0]
-    if _OTHER_DENIAL.search(said, start, verb.start()) and word[0] == "ن":
+    if _OTHER_DENIAL.search(said, start, verb.end()):
         return None
     if verb["is"]:
         return *verb.span(), "نیست" + word[3:]

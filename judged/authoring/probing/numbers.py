@@ -64,7 +64,7 @@ def _in_digits(was: str, around: str, draw: int) -> Iterator[str]:
     part = parts[-1] if is_date or (len(parts) > 1 and not int(parts[0][0]) and ":" not in was) else parts[0]
     digits, value = part[0], int(part[0])
     most = 28 if is_date else _highest(was, value, around)
-    most = min(most, 10 ** len(digits) - 1) if len(digits) > 3 else most  # it may be a code
+    most = min(most, 10 ** len(digits) - 1) if len(digits) > 3 or part.start() else most  # a code, or cents
     is_year = len(was) == 4 and 1300 < value < 2100
     zeros = len(str(value)) - len(str(value).rstrip("0") or "0")
     step = 1 if is_year or most <= 28 else 10 ** max(zeros, len(str(value)) - 2)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from judged.authoring.probing.records import FORMAT, PROBE, Probe
-from judged.comparison.folder import writing
 from judged.records.errors import InputError
 from judged.render.blocks import Line, Panel
 from judged.store.atomic import write_whole
@@ -11,6 +10,8 @@ from judged.store.run_folder import adapter, read_versioned
 
 
 def store_probe(probe: Probe, folder: Path) -> None:
+    from judged.comparison.folder import writing
+
     with writing(folder / PROBE):
         write_whole(folder / PROBE, [adapter(Probe).dump_json(probe, exclude_none=True)])
 
