@@ -1,13 +1,12 @@
 """Drafted cases as a suite that runs as it is."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from judged.authoring.drafting.records import DraftedCase
-from judged.authoring.suite_text import Noted, write_suite
+from judged.authoring.suite_text import Noted, beside, write_suite
 from judged.text.sentences import sentence_spans
 from judged.text.wording import cut
 from judged.text.words import key_words
@@ -26,7 +25,7 @@ def write_draft(path: Path, cases: Sequence[DraftedCase], documents: Path, model
         "agent.py:answer, {http: ...}, {prompt: ..., model: ...} or {command: ...}.",
     )
     head = [
-        Noted({"name": _name(documents.resolve()), "documents": _beside(path, documents)}, about),
+        Noted({"name": _name(documents.resolve()), "documents": beside(path, documents)}, about),
         Noted({"target": "baseline"}, target),
     ]
     write_suite(path, head, map(_noted, cases))
@@ -34,14 +33,6 @@ def write_draft(path: Path, cases: Sequence[DraftedCase], documents: Path, model
 
 def _name(documents: Path) -> str:
     return documents.parent.name if documents.name in ("docs", "documents") else documents.stem
-
-
-def _beside(suite: Path, documents: Path) -> str:
-    """Relative, so that both can move, unless they have only the root in common."""
-    folder, place = suite.resolve().parent, documents.resolve()
-    if folder.parts[:2] != place.parts[:2]:
-        return place.as_posix()
-    return Path(os.path.relpath(place, folder)).as_posix()
 
 
 def _noted(case: DraftedCase) -> Noted:
