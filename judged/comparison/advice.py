@@ -62,10 +62,13 @@ def advise(
             doubts.append(f"these cases cannot rule out a drop of {margin:g} in {listing(measured)}")
     elif not doubts and gates.outcome == "none_defined" and all(each.name in RATES for each in differences):
         doubts.append("no gate and no score looked at what the answers say")
+    changed = []
+    if claims and claims.new:
+        changed = [f"{count(len(claims.new), 'claim')} newly unsupported, {len(claims.mended):,} mended"]
     if doubts:
-        return "not_shown", f"Not shown that {b.name} can replace {a.name}: {'; '.join(doubts)}."
+        return "not_shown", f"Not shown that {b.name} can replace {a.name}: {'; '.join(changed + doubts)}."
 
-    reasons = [f"no case broke{_though(gates)}"]
+    reasons = [f"no case broke{_though(gates)}", *changed]
     if better := found("better"):
         reasons.append(f"{are(better)} better")
     if no_worse := found("no_worse"):

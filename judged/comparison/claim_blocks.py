@@ -49,7 +49,7 @@ def _test(changes: ClaimChanges) -> str:
     if changes.outcome != "inconclusive":
         reading = "beyond chance"
     else:
-        reading = "within the margin" if changes.beyond_chance else "may be chance"
+        reading = "within the margin" if changes.beyond_chance else "no proven trend"
     cases = (
         f"{changes.cases_worse:,} of {count(changes.n)}{groups} got worse, {changes.cases_better:,} better"
     )

@@ -47,6 +47,7 @@ def test_18_of_18_newly_wrong_answers_do_not_ship_though_the_means_hardly_move(c
 def test_new_claims_and_then_mended_ones_stand_with_their_faulty_words_and_evidence():
     result = compare([RIGHT, "Returns are paid in shells."], [WRONG, "Returns are free."])
     (new,), (mended,) = (result.to_dict()["claims"][kind] for kind in ("new", "mended"))
+    assert "replace old: 1 claim newly unsupported, 1 mended; " in result.to_dict()["reason"]
     assert (new["case"], new["text"], new["faulty_words"]) == ("c0", WRONG, ["9"])
     assert (new["evidence"], new["other_claim"]["text"]) == (f"🚚🚚 {RIGHT}", RIGHT)
     assert (mended["faulty_words"], mended["evidence"]) == (["paid in shells"], "Returns are free.")
