@@ -31,7 +31,8 @@ def stated_figures(text: str) -> list[str]:
 
 
 def figures_lacking(wanted: list[str], text: str) -> list[str]:
-    found = [*_figures(text), *_ones(text)]
+    found = _figures(text)
+    found += _ones(text) if any(figure.value == 1 for each in wanted for figure in _figures(each)) else []
     # In "those aged 17 may ride" the day of a date is only a number.
     dates = " ".join(figure.text for figure in found if figure.kind == "date")
     found += [Figure(number, int(number)) for number in re.findall(r"\d+", dates)]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -55,7 +56,7 @@ _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\b"
 _AFTERNOON = r"p\.?m\b|عصر|بعد\ ?از\ ?ظهر"
 _FIGURE = re.compile(
-    rf"""(?<![\d.])(?:
+    rf"""(?=\d|\b\w|[{_HAN}])(?<![\d.])(?:
         (?P<year>\d{{4}})[-/](?P<month>0?[1-9]|1[0-2])[-/](?P<day>\d\d?)(?!\d)
       | \b(?P<named>{_MONTH}\.?\ \d\d?(?:st|nd|rd|th)?\b|\d\d?(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH})
       | (?P<hour>[01]?\d|2[0-4])(?::(?P<minute>[0-5]?\d)(?::\d\d)?(?!\d)|(?<=ساعت\ \d\d)(?!\d)
@@ -73,7 +74,12 @@ _PART = re.compile(rf"{_DIGITS}|[{_HAN}]|{_WORD}|{_SCALE}")
 
 
 def figures(text: str) -> list[Figure]:
-    return [_read(found) for found in _FIGURE.finditer(normalise(text)) if found[0] not in _AMBIGUOUS]
+    return list(_figures(text))
+
+
+@lru_cache(maxsize=256)
+def _figures(text: str) -> tuple[Figure, ...]:
+    return tuple(_read(found) for found in _FIGURE.finditer(normalise(text)) if found[0] not in _AMBIGUOUS)
 
 
 def _read(found: re.Match[str]) -> Figure:

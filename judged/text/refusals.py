@@ -6,6 +6,7 @@ sources can tell, and each other clause is a question or good manners. Whatever 
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from judged.records.replies import Reply
@@ -32,18 +33,22 @@ def refuses(reply: Reply, asked: Iterable[str]) -> bool:
     return reply.declined or (reply.get("status") != "answered" and is_refusal(reply.text, " ".join(asked)))
 
 
+@lru_cache(maxsize=64)
 def is_refusal(text: str, asked: str = "") -> bool:
     """Whether the answer declines and asserts nothing. It may repeat what was `asked`."""
     declined = False
     for start, end in claim_spans(text):
-        for kind in _kinds(text[start:end], asked):
+        # What was asked matters only to a sentence with a value, so the others are read once for all cases.
+        sentence = text[start:end]
+        for kind in _kinds(sentence, asked if phrases.VALUE.search(normalise(sentence)) else ""):
             if kind == "asserts":
                 return False
             declined = declined or kind == "declines"
     return declined
 
 
-def _kinds(sentence: str, asked: str) -> list[Kind]:
+@lru_cache(maxsize=64)
+def _kinds(sentence: str, asked: str) -> tuple[Kind, ...]:
     text = normalise(_MISSED_STOP.sub(r"\1;", _MARKS.sub("", sentence)))
     text = _CONTRACTION.sub(lambda short: _CONTRACTIONS[short[0]], text)
     clauses = [each.strip(_EDGES) for each in phrases.CLAUSE_BREAK.split(text) if _LETTER.search(each)]
@@ -51,7 +56,7 @@ def _kinds(sentence: str, asked: str) -> list[Kind]:
     kinds = [_kind(clause, asks, number == len(clauses), asked) for number, clause in enumerate(clauses, 1)]
     # In "The rota has no names, so I can't say", the denial is only the reason for declining.
     reasoned = "declines" in kinds and _BECAUSE.search(text)
-    return [("manners" if reasoned else "asserts") if kind == "denies" else kind for kind in kinds]
+    return tuple(("manners" if reasoned else "asserts") if kind == "denies" else kind for kind in kinds)
 
 
 def _kind(clause: str, in_question: bool, last: bool, asked: str) -> Kind:
