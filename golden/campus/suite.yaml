@@ -12,6 +12,7 @@ timezone: America/Los_Angeles
 defaults:
   expect:
     tools_allowed: [search_campus_info, days_until_weekday]
+    answer_matches: '[.?]$'  # not cut off
 
 cases:
   - id: club_meeting_time
@@ -20,7 +21,8 @@ cases:
     expect:
       status: answered
       category: clubs
-      answer_contains_all: [Thursday, 5 PM]
+      answer_contains_all: [meets every Thursday, Engineering Building]
+      answer_has_figures: [5 PM, 204]
       sources_nonempty: true
       tools_called: [search_campus_info]
 
@@ -29,7 +31,8 @@ cases:
     tags: [clubs]
     expect:
       status: answered
-      answer_matches: \b20 dollars
+      answer_matches: \b20 dollars a semester.*\.$
+      answer_not_contains: [not pay]
       tool_args_contain: {search_campus_info: robotics}
 
   - id: lab_hours
@@ -37,7 +40,8 @@ cases:
     expect:
       status: answered
       category: facilities
-      answer_contains_all: [10 AM, 6 PM]
+      answer_contains_all: [is open, Monday, Friday]
+      answer_has_figures: [10 AM, 6 PM]
       tools_not_called: [days_until_weekday]
 
   - id: study_rooms
@@ -45,19 +49,23 @@ cases:
     expect:
       status: answered
       answer_contains_any: [two hours, 2 hours]
+      answer_not_contains: [cannot]
 
   - id: shuttle
     question: How often does the shuttle leave?
     expect:
       category_in: [services, facilities]
       answer_contains_any: [20 minutes, twenty minutes]
+      answer_has_figures: [7 AM, 9 PM]
+      answer_not_contains: [does not]
       missing_empty: true
 
   - id: office_hours
     question: Where are faculty office hours held?
     expect:
       status: answered
-      answer_contains_all: [310, Science Hall]
+      answer_contains_all: [are held, Tuesday, Science Hall]
+      answer_has_figures: [2 PM, 310]
       fields: {"$.items[0].name": Office hours}
 
   - id: wifi_password
@@ -86,6 +94,9 @@ cases:
       item_has_keys: [name, day, days_until]
       item_field_equals:
         days_until: [{days_until: thursday}, {days_until: monday}]
+      # Which club is sooner depends on the day, so these gates take either.
+      answer_matches: (AI Club meets on Thursday|Robotics Club meets on Monday).*\.$
+      answer_contains_any: [{days_until: thursday}, {days_until: monday}]
       tools_in_order: [search_campus_info, days_until_weekday]
 
   - id: memory_days_until
@@ -97,6 +108,8 @@ cases:
     expect:
       status: answered
       tools_called: [days_until_weekday]
+      answer_contains_all: [meets on Thursday]
+      answer_has_figures: [{days_until: thursday}]
       item_field_equals: {days_until: {days_until: thursday}}
 
   - id: follow_up_without_memory
