@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from judged.authoring.probing.answer import Answer
-from judged.authoring.probing.records import Expect
+from judged.authoring.probing.records import Expect, Kind
 from judged.authoring.run_suite import suite_file_of
 from judged.gates.check import Checker
 from judged.gates.clock import is_clock
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from judged.grounding.documents import Documents
 
 CONTRACT = "contract"
+_LIKELY_TO_STOP = {"number": "answer_has_figures", "name": "answer_contains_all", "refusal": "refuses"}
+"""Asked first, which spares the others."""
 _DAYS = 8
 """A run may pass midnight, or be resumed within the week."""
 
@@ -88,10 +90,12 @@ class CaseGates:
         *earlier, last = self._answer.attempt.turns
         return Conversation((*earlier, replace(last, reply=reply)), self._rules.documents)
 
-    def stopped_by(self, conversation: Conversation) -> str | None:
+    def stopped_by(self, conversation: Conversation, kind: Kind) -> str | None:
         if self._rules.contract and self._rules.contract(conversation.reply):
             return CONTRACT
-        return next((name for name, gate in self._gates.items() if not gate.holds(conversation)), None)
+        likely = _LIKELY_TO_STOP.get(kind)
+        names = sorted(self._gates, key=lambda name: name != likely)
+        return next((name for name in names if not self._gates[name].holds(conversation)), None)
 
     def tells_apart(self, expect: Expect, faulty: Conversation) -> bool:
         """Whether this one gate passes the untouched answer and stops the faulty one."""

@@ -64,7 +64,7 @@ def _probe_case(answer: Answer, planter: Planter, gates: CaseGates) -> tuple[Pro
         for fault in planter.faults(answer, kind):
             reply = faulty_reply(answer, kind, fault)
             faulty = gates.conversation(reply)
-            if gate := gates.stopped_by(faulty):
+            if gate := gates.stopped_by(faulty, kind):
                 if kind not in findings:
                     findings[kind], replies[kind] = Finding(kind, "caught", fault.was, fault.now, gate), reply
             elif gates.unapplied:

@@ -100,7 +100,7 @@ def _outcomes(probe: Probe) -> dict[Kind, dict[str, int]]:
 def _by_kind(probe: Probe, outcomes: dict[Kind, dict[str, int]]) -> Table:
     shown = {"caught": "gates caught", "missed": "missed", "not_applicable": "not applicable"}
     shown |= {"unknown": "unknown"} if any(each["unknown"] for each in outcomes.values()) else {}
-    rows = [
+    rows: list[list[Words]] = [
         [
             Span(kind, "name"),
             *(f"{outcomes[kind][name]:,}" for name in shown),
@@ -148,7 +148,7 @@ def _listing(cases: list[ProbedCase]) -> Listing:
 
 
 def _table(cases: list[ProbedCase]) -> Table:
-    rows = [
+    rows: list[list[Words]] = [
         [case_name(case.id), Span(each.kind, "name"), _change(each), _gate(each)]
         for case in cases
         for each in case.findings
