@@ -1,6 +1,8 @@
 """The kinds of judge, and a suite's `judge` block, which names one and says how to reach it."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -8,10 +10,12 @@ from typing import Self
 
 from pydantic import field_validator
 
+from judged.judges.local.thresholds import USUAL
 from judged.judges.metrics import is_built_in
 from judged.judges.protocol import Judge, JudgeSetup
+from judged.judges.standard import Standard, read_standard, suits
 from judged.llm.endpoint import Endpoint
-from judged.records.errors import suggest
+from judged.records.errors import InputError, suggest
 from judged.store.cache import Cache
 
 FROM_FILE = "FILE.py:NAME"
@@ -35,6 +39,8 @@ def kind_of(spec: str) -> str | None:
 class JudgeSettings(Endpoint):
     spec: str
     """Such as `local`, `none`, `openai:MODEL` or `file.py:name`."""
+    calibration: Path | None = None
+    """A file from `judged calibrate --save`, which holds this judge to your standard."""
 
     @field_validator("spec")
     @classmethod
@@ -50,25 +56,44 @@ class JudgeSettings(Endpoint):
 
     def beside(self, folder: Path) -> Self:
         """A file that a suite names is relative to the suite."""
-        if kind_of(self.spec) != FROM_FILE:
-            return self
-        return self.model_copy(update={"spec": str(folder / self.spec)})
+        spec = {"spec": str(folder / self.spec)} if kind_of(self.spec) == FROM_FILE else {}
+        calibration = {"calibration": folder / self.calibration} if self.calibration else {}
+        return self.model_copy(update={**spec, **calibration})
 
     def make(self, setup: JudgeSetup) -> Judge | None:
         maker = KINDS[str(kind_of(self.spec))]
-        return resolve_name(maker)(self, setup) if maker else None
+        if not maker:
+            return None
+        make: Callable[..., Judge] = resolve_name(maker)
+        if not self.calibration:
+            return make(self, setup)
+        standard = read_standard(self.calibration)
+        if not suits(standard.judge, self.spec):
+            raise InputError(
+                f"{self.calibration} was made for the judge {standard.judge}, not for {self.spec}: "
+                "name that judge, or make a file for this one with `judged calibrate --save`"
+            )
+        judge = make(self, setup, standard)
+        standard.check(judge.identity, self.calibration)
+        return judge
 
 
-def local_judge(settings: JudgeSettings, setup: JudgeSetup) -> Judge:
+def local_judge(settings: JudgeSettings, setup: JudgeSetup, standard: Standard | None = None) -> Judge:
     metrics = [name for name, metric in setup.metrics.items() if is_built_in(name, metric)]
     if setup.ray and not setup.offline:
         from judged.judges.ray import RayJudge
 
-        return RayJudge(partial(_local, metrics, None, setup.seed), setup.ray)
-    return _local(metrics, setup.cache, setup.seed)
+        return RayJudge(partial(_local, metrics, None, setup.seed, standard), setup.ray)
+    return _local(metrics, setup.cache, setup.seed, standard)
 
 
-def _local(metrics: list[str], cache: Cache | None, seed: int, threads: int | None = None) -> Judge:
+def _local(
+    metrics: list[str], cache: Cache | None, seed: int, standard: Standard | None, threads: int | None = None
+) -> Judge:
     from judged.judges.cascade.forecast import ForecastingJudge
 
-    return ForecastingJudge(metrics, cache or Cache(False), seed, threads)
+    thresholds = standard.thresholds if standard else USUAL
+    judge = ForecastingJudge(metrics, cache or Cache(False), seed, threads, thresholds)
+    if standard:
+        judge.identity = replace(judge.identity, details=judge.identity.details | standard.details)
+    return judge

@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from judged.judges.llm.judge import LlmJudge
 from judged.judges.protocol import Judge
+from judged.judges.standard import DETAIL, read_standard, write_standard
 from judged.llm.asker import Asker, Question
 from judged.llm.batch import BatchAsker, check_batch_path, custom_id, read_results, write_requests
 from judged.llm.budget import Budget
@@ -22,6 +24,9 @@ from judged.records.runs import Run
 from judged.store.cache import Cache
 from judged.store.run_writer import open_run
 
+STANDARD = "batch-standard.json"
+"""In the run's folder, a copy of the file that the requests were written by."""
+
 
 async def run_for_batch(
     plan: Plan, panel: Panel, options: RunOptions, path: Path
@@ -31,6 +36,8 @@ async def run_for_batch(
     check_batch_path(path)
     run, stopped = await carry_out(plan, panel, options)
     questions = await _questions(judge, run, options.progress)
+    if isinstance(judge, LlmJudge) and judge.standard:
+        write_standard(judge.standard, run.folder / STANDARD)
     files = write_requests(asker, questions, path)
     if not questions and len(panel.judges) == 1:
         # No results will come back, as when a cascade is sure of every answer.
@@ -56,6 +63,8 @@ async def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path], p
     judge, live = _batch_judge(judges)
     results = read_results(paths)
     written = next((each for each in run.info.judges if each.name == judge.identity.name), judge.identity)
+    if isinstance(judge, LlmJudge):
+        _adopt_as_written(judge, run, written.details.get(DETAIL))
     client = Client(live.settings_with(written.details), live.client.model, Budget())
     # The run keeps only a fingerprint of extra_body, and a reply must not be cached under other settings.
     same_body = written.details.get("extra_body") == live.details.get("extra_body")
@@ -67,6 +76,14 @@ async def take_batch(judges: Sequence[Judge], run: Run, paths: Sequence[Path], p
             f"no result in {', '.join(map(str, paths))} belongs to run {run.info.id}: "
             "name the run, the --judge and the metrics that the batch was written with"
         )
+
+
+def _adopt_as_written(judge: LlmJudge, run: Run, wanted: str | None) -> None:
+    if not judge.standard and wanted and (run.folder / STANDARD).exists():
+        judge.adopt(read_standard(run.folder / STANDARD))
+    if judge.identity.details.get(DETAIL) != wanted:
+        remedy = "name the file that it had with" if wanted else "it had none, so leave out"
+        raise InputError(f"run {run.info.id} was not judged by this calibration: {remedy} --calibration")
 
 
 async def _questions(judge: Judge, run: Run, progress: Progress) -> list[tuple[Question[Any], int]]:

@@ -101,6 +101,8 @@ class JudgeOptions(Options):
 
 
 class ScoreOptions(JudgeOptions):
+    calibration: File = None
+    """A file from `judged calibrate --save`, which holds the judge to your standard."""
     metrics: Annotated[Names, Flag("--metric")] = []
     """Built-in metrics or metric files, in place of the suite's."""
     ray: str | None = None

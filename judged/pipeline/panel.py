@@ -12,6 +12,7 @@ from judged.judges.choose import JudgeSettings
 from judged.judges.metrics import DEFAULT_METRICS, is_defined, load_metrics, unknown_metric
 from judged.judges.own import OwnJudge
 from judged.judges.protocol import Judge, JudgeSetup
+from judged.judges.standard import read_standard, suits
 from judged.llm.budget import Budget
 from judged.pipeline.options import JudgeOptions, ScoreOptions, ScoringOptions
 from judged.records.errors import InputError
@@ -59,14 +60,20 @@ async def open_panel(
         stack.callback(setup.cache.close)
         judges: list[Judge] = []
         specs: list[str] = []
-        for choice in options.judge or suite_judges or ["local"]:
-            if not isinstance(choice, str | Mapping | JudgeSettings):
+        choices = [
+            _settings(each, options, suite_judges)
+            if isinstance(each, str | Mapping | JudgeSettings)
+            else each
+            for each in options.judge or suite_judges or ["local"]
+        ]
+        for choice in _calibrated(choices, options.calibration) if options.calibration else choices:
+            if not isinstance(choice, JudgeSettings):
                 judges.append(OwnJudge(choice, asked))
                 specs.append(judges[-1].identity.name)
-            elif judge := (settings := _settings(choice, options, suite_judges)).make(setup):
+            elif judge := choice.make(setup):
                 stack.push_async_callback(judge.close)
                 judges.append(judge)
-                specs.append(settings.spec)
+                specs.append(choice.spec)
         _check(judges, setup)
         yield Panel(tuple(judges), tuple(specs), metrics, setup.budget)
 
@@ -82,6 +89,8 @@ def _settings(
         block = (blocks[0].model_dump(exclude_unset=True) if blocks else {}) | {"spec": choice}
         if blocks and blocks[0].model != choice.partition(":")[2]:
             block.pop("price", None)
+        if blocks and not suits(blocks[0].spec, choice):
+            block.pop("calibration", None)
     else:
         block = choice.model_dump(exclude_unset=True) if isinstance(choice, JudgeSettings) else dict(choice)
     flags = {"base_url": options.base_url, "api_key_env": options.api_key_env}
@@ -90,6 +99,23 @@ def _settings(
         # The suite's key and headers were meant for the suite's endpoint.
         block = {name: value for name, value in block.items() if name not in ("api_key_env", "headers")}
     return validate(JudgeSettings, block | given, lambda *_: "judge")
+
+
+def _calibrated(choices: Sequence[object], path: Path) -> list[object]:
+    """In a panel, the file goes to the judges that it was made for."""
+    made_for = read_standard(path).judge
+    calibrated = [
+        each.model_copy(update={"calibration": path})
+        if isinstance(each, JudgeSettings) and suits(made_for, each.spec)
+        else each
+        for each in choices
+    ]
+    if not any(isinstance(each, JudgeSettings) and suits(made_for, each.spec) for each in choices):
+        raise InputError(
+            f"{path} was made for the judge {made_for}, which this command does not use: add --judge "
+            f"{made_for}, or make a file for your judge with `judged calibrate --save`"
+        )
+    return calibrated
 
 
 def _check(judges: Sequence[Judge], setup: JudgeSetup) -> None:

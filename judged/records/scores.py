@@ -87,6 +87,8 @@ class Claim:
     """It has a figure that may be derived from the contexts' figures, but code found no working for it."""
     decided_by: Literal["local", "llm"] | None = None
     """In a cascade, whose verdict this is."""
+    local_risk: float | None = None
+    """Where the LLM decided, the risk that the local judge gave."""
 
     @property
     def failed(self) -> bool:
@@ -139,6 +141,8 @@ class Triage:
     """From the local judge alone: about what a cascade would use for this answer."""
     flagged: dict[str, tuple[bool, bool]] = field(default_factory=dict)
     """By metric, whether the local judge and the LLM found fault in an audit. Empty if the audit failed."""
+    relevancy: float | None = None
+    """In a cascade, the local judge's own."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,22 +34,44 @@ def accuracy(truth: ArrayLike, said: ArrayLike, groups: Groups = None) -> Accura
     Each cell of the 2×2 table gets half an answer more (Jeffreys), so a faultless sample still shows doubt.
     """
     cell = 2 * np.asarray(truth, dtype=int) + np.asarray(said, dtype=int)
-    cluster = _clusters(groups, len(cell))
-    tables = np.zeros((cluster.max() + 1, 4))
-    np.add.at(tables, (cluster, cell), 1)
-    # The weights of groups with the same table add up to one gamma draw, however many there are.
-    kinds, counts = np.unique(tables, axis=0, return_counts=True)
-    random = np.random.default_rng(0)
-    drawn = random.gamma(counts, size=(DRAWS, len(counts))) @ kinds + random.gamma(0.5, size=(DRAWS, 4))
-    lows, highs = np.quantile(_rates(drawn.T), [0.025, 0.975], axis=1)
+    table, drawn = _bootstrap(cell, 4, groups)
+    lows, highs = np.quantile(_rates(drawn), [0.025, 0.975], axis=1)
     yes = int((cell >= 2).sum())
     sizes = (len(cell), len(cell), yes, len(cell) - yes)
     return Accuracy(
         *(
             Interval(float(value), float(min(low, value)), float(max(high, value)), n)
-            for value, low, high, n in zip(_rates(tables.sum(axis=0)), lows, highs, sizes, strict=True)
+            for value, low, high, n in zip(_rates(table), lows, highs, sizes, strict=True)
         )
     )
+
+
+def gain(truth: ArrayLike, before: ArrayLike, after: ArrayLike, groups: Groups = None) -> Interval:
+    """In balanced accuracy, of one judge's calls over another's on the same answers."""
+    cell = np.array([4, 2, 1]) @ np.asarray([truth, before, after], dtype=int)
+
+    def difference(tables: NDArray[np.float64]) -> NDArray[np.float64]:
+        cube = tables.reshape(2, 2, 2, -1)
+        new, old = (_rates(cube.sum(axis=other).reshape(4, -1))[0] for other in (1, 2))
+        return np.asarray(new - old)
+
+    [value], drawn = map(difference, _bootstrap(cell, 8, groups))
+    low, high = np.quantile(drawn, [0.025, 0.975])
+    return Interval(float(value), float(min(low, value)), float(max(high, value)), len(cell))
+
+
+def _bootstrap(
+    cell: NDArray[np.int_], cells: int, groups: Groups
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The count of each cell, and a column of counts for each draw."""
+    cluster = _clusters(groups, len(cell))
+    tables = np.zeros((cluster.max() + 1, cells))
+    np.add.at(tables, (cluster, cell), 1)
+    # The weights of groups with the same table add up to one gamma draw, however many there are.
+    kinds, counts = np.unique(tables, axis=0, return_counts=True)
+    random = np.random.default_rng(0)
+    drawn = random.gamma(counts, size=(DRAWS, len(counts))) @ kinds + random.gamma(0.5, size=(DRAWS, cells))
+    return tables.sum(axis=0), drawn.T
 
 
 def _rates(table: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -97,11 +119,7 @@ def best_threshold(truth: ArrayLike, scores: ArrayLike) -> float:
 def cross_validated(truth: ArrayLike, scores: ArrayLike, groups: Groups = None) -> Accuracy | None:
     """Each answer is called by the best threshold of the other folds. None when those lack a class."""
     is_yes, values = np.asarray(truth, dtype=bool), np.asarray(scores, dtype=float)
-    cluster = _clusters(groups, len(values))
-    share = np.bincount(cluster, is_yes) / np.bincount(cluster)
-    # Dealt in the order of their share of yes, the groups give every fold some of each class.
-    order = np.lexsort((np.random.default_rng(0).random(len(share)), share))
-    folds = (order.argsort() % FOLDS)[cluster]
+    folds = folds_of(is_yes, groups)
     said = np.zeros(len(values), dtype=bool)
     for fold in range(FOLDS):
         held = folds == fold
@@ -109,6 +127,16 @@ def cross_validated(truth: ArrayLike, scores: ArrayLike, groups: Groups = None) 
             return None
         said[held] = values[held] >= best_threshold(is_yes[~held], values[~held])
     return accuracy(is_yes, said, groups)
+
+
+def folds_of(truth: ArrayLike, groups: Groups = None) -> NDArray[np.int_]:
+    """For each answer its fold, which is that of its whole group. The same answers are always dealt alike."""
+    is_yes = np.asarray(truth, dtype=bool)
+    cluster = _clusters(groups, len(is_yes))
+    share = np.bincount(cluster, is_yes) / np.bincount(cluster)
+    # Dealt in the order of their share of yes, the groups give every fold some of each class.
+    order = np.lexsort((np.random.default_rng(0).random(len(share)), share))
+    return (order.argsort() % FOLDS)[cluster]
 
 
 def rank_correlation(first: ArrayLike, second: ArrayLike) -> Interval | None:

@@ -10,7 +10,6 @@ from llm_runs import Outcome, requests_in, result_of, run, save, write_suite
 from scripted_server import ScriptedServer, failure, grade
 
 import judged
-from judged.judges.cascade.judge import CascadeJudge
 from judged.judges.cascade.routing import audit
 from judged.judges.local.judge import LocalJudge
 from judged.judges.local.thresholds import Thresholds
@@ -108,13 +107,14 @@ def test_a_figure_that_code_cannot_derive_goes_however_sure_the_local_judge_is(s
     assert (outcome.scores()[0].value, outcome.scores()[0].risk < 0.5) == (1, True)
 
 
-def test_a_doubtful_relevancy_goes_alone_or_in_the_request_for_the_claims(server, monkeypatch):
+def test_a_doubtful_relevancy_goes_alone_or_in_the_request_for_the_claims(server):
     server.script = lambda request: grade(request, relevancy="mostly")
     assert values(run(cascade(server, [OBLIQUE, GOOD])), "relevancy")[0] == 0.75
     assert ["contexts" in request.data for request in server.requests] == [False]
 
-    monkeypatch.setattr(CascadeJudge.__init__, "__defaults__", (Thresholds(relevancy_band=(0.4, 1)),))
-    outcome = run(cascade(server, [DOUBTFUL]))
+    standard = {"judge": SPEC, "versions": {}, "thresholds": {"relevancy_band": [0.4, 1]}}
+    Path("wide.json").write_text(json.dumps(standard))
+    outcome = run(cascade(server, [DOUBTFUL], calibration="wide.json"))
     assert (values(outcome), values(outcome, "relevancy"), len(server.requests)) == ([1], [0.75], 2)
     assert server.requests[1].data["answer"] == DOUBTFUL["answer"]
     assert outcome.run.info.judges[0].details["relevancy_band"] == "0.4 to 1"

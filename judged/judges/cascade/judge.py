@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from judged.judges.cascade.routing import Referral, audit, doubts
-from judged.judges.choose import JudgeSettings
 from judged.judges.faithfulness import score_claims
 from judged.judges.llm.judge import LlmJudge
 from judged.judges.llm.parts import Part
 from judged.judges.local.judge import LocalJudge
-from judged.judges.local.thresholds import USUAL, Thresholds
+from judged.judges.local.thresholds import USUAL
 from judged.judges.metrics import is_built_in
-from judged.judges.protocol import Judge, JudgeSetup
+from judged.judges.protocol import Judge
+from judged.judges.standard import Standard
 from judged.llm.client import Meter
 from judged.records.errors import Halt
 from judged.records.scores import Claim, Judgement, MetricIdentity, Sample, Score, Scored, Triage, Unscored
@@ -29,16 +29,17 @@ class CascadeJudge(LlmJudge):
     most_estimates = 300
     """The local judge has to read each of them."""
 
-    def __init__(self, settings: JudgeSettings, setup: JudgeSetup, thresholds: Thresholds = USUAL) -> None:
-        super().__init__(settings, setup)
-        self._settings, self._setup, self._thresholds = settings, setup, thresholds
+    def adopt(self, standard: Standard | None) -> None:
+        super().adopt(standard)
+        setup = self._setup
+        self._thresholds = thresholds = standard.thresholds if standard else USUAL
         built_in = [name for name, metric in setup.metrics.items() if is_built_in(name, metric)]
         self._local = local = LocalJudge(built_in, setup.cache, thresholds=thresholds)
         self._read: dict[Sample, dict[str, Score]] = {}
         """Every repeat has the same local scores."""
         self._halt: Halt | None = None
         # Answers that wait for the endpoint must leave room for those that keep the cores busy.
-        self.concurrency += local.concurrency * local.batch_size
+        self.concurrency = self._settings.concurrency + local.concurrency * local.batch_size
         both = {
             name: MetricIdentity(f"{self.identity.metrics[name].version}+{own.version}", own.inputs)
             for name, own in local.identity.metrics.items()
@@ -51,7 +52,7 @@ class CascadeJudge(LlmJudge):
 
     def stand_in(self) -> tuple[Judge, float]:
         everything = self._metrics.keys() <= self._local.identity.metrics.keys()
-        return LlmJudge(self._settings, self._setup), USUAL_SHARE if everything else 1
+        return LlmJudge(self._settings, self._setup, self.standard), USUAL_SHARE if everything else 1
 
     async def close(self) -> None:
         await self._local.close()
@@ -73,6 +74,8 @@ class CascadeJudge(LlmJudge):
             triage = Triage(
                 "audit", flagged=_compared(local, await self._refer(audited, repeat, meter), meter)
             )
+        if isinstance(grade := local.get("relevancy"), Scored):
+            triage = replace(triage, relevancy=grade.value)
         read = any(score.state != "error" for score in local.values())
         return Judgement(scores, meter.usage, tuple(sorted(meter.notes)), triage=(triage,) * read)
 
@@ -125,6 +128,7 @@ def _overruled(local: Claim, said: Claim) -> Claim:
         faulty=local.faulty if said.failed else (),
         unconfirmed=local.unconfirmed,
         decided_by="llm",
+        local_risk=local.risk,
     )
 
 
@@ -136,12 +140,12 @@ def _compared(
         if isinstance(score, Unscored) and score.state == "error":
             meter.notes.add(f"an audit failed, which changes no score: {cut(score.reason, 300)}")
         else:
-            flagged[metric] = _finds_fault(metric, local[metric]), _finds_fault(metric, score)
+            flagged[metric] = finds_fault(metric, local[metric]), finds_fault(metric, score)
     return flagged
 
 
-def _finds_fault(metric: str, score: Score) -> bool:
+def finds_fault(metric: str, score: Score, threshold: float = 0.5) -> bool:
     """An answer that declines makes no false claim, and does not answer the question."""
     if metric == "faithfulness":
         return isinstance(score, Scored) and score.value < 1
-    return not isinstance(score, Scored) or score.value < 0.5
+    return not isinstance(score, Scored) or score.value < threshold

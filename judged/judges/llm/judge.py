@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from judged.judges.choose import JudgeSettings
 from judged.judges.llm import claims, rubric
+from judged.judges.llm.examples import with_examples
 from judged.judges.llm.parts import MOST_GRADES, Finding, Part, plan
 from judged.judges.metrics import Rubric
 from judged.judges.protocol import Judge, JudgeSetup
+from judged.judges.standard import Standard
 from judged.llm.asker import Asker, Question, all_of
 from judged.llm.client import Client, Meter
 from judged.llm.failures import CallError, TooLong
@@ -28,16 +30,23 @@ class LlmJudge(Judge):
     most_estimates = sys.maxsize
     asker: Asker
 
-    def __init__(self, settings: JudgeSettings, setup: JudgeSetup) -> None:
+    def __init__(self, settings: JudgeSettings, setup: JudgeSetup, standard: Standard | None = None) -> None:
         self.asker = Asker(Client(settings, settings.model, setup.budget), setup.cache)
         if not setup.offline:
             self.asker.client.check()
         self._metrics = {name: metric for name, metric in setup.metrics.items() if isinstance(metric, Rubric)}
         self.concurrency, self.address = settings.concurrency, self.asker.client.address.public
+        self._settings, self._setup = settings, setup
+        self.adopt(standard)
+
+    def adopt(self, standard: Standard | None) -> None:
+        """Judge by this standard from now on, in place of any other."""
+        self.standard = standard
+        own = standard.details if standard else {}
         self.identity = JudgeIdentity(
-            settings.spec,
+            self._settings.spec,
             {name: metric.identity for name, metric in self._metrics.items()},
-            details={"prompt_format": PROMPT_FORMAT, **self.asker.details},
+            details={"prompt_format": PROMPT_FORMAT, **self.asker.details, **own},
         )
 
     async def judge(self, samples: Sequence[Sample], repeat: int) -> Sequence[Judgement]:
@@ -83,7 +92,7 @@ class LlmJudge(Judge):
         return claims.score(sample, own) if metric.per == "claim" else rubric.score(metric, sample, own)
 
     def _fitted(self, part: Part) -> Iterator[tuple[Part, Question[list[Finding]]]]:
-        question = question_for(part)
+        question = with_examples(question_for(part), part, self.standard.examples if self.standard else ())
         # What cannot be split is sent as it is: the server knows its window better than the estimate does.
         if (part.grades > MOST_GRADES or not self.asker.fits(question)) and (smaller := part.split()):
             for each in smaller:

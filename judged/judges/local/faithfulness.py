@@ -9,7 +9,7 @@ from judged.judges.local.claims import Statement
 from judged.judges.local.examination import Examination
 from judged.judges.local.fitted import FITTED, Signals, chance, log_odds, of_any
 from judged.judges.local.models import Models
-from judged.judges.local.thresholds import USUAL
+from judged.judges.local.thresholds import LINE, USUAL, centred
 from judged.judges.local.windows import Layout, Reading
 from judged.records.scores import Claim, Evidence, Sample, Score
 from judged.text.sentences import Span
@@ -20,7 +20,7 @@ _SAME_THING = 0.5
 
 
 def faithfulness(sample: Sample, models: Models, flag: float = USUAL.flag) -> Score:
-    """A claim fails from the risk `flag`."""
+    """A claim fails from the risk `flag`, on which the risks that are reported are centred."""
     if not any(map(str.isalnum, sample.answer)):  # The model would find "..." supported.
         return score_claims([], 0)
     found = Examination(sample, models)
@@ -58,13 +58,15 @@ def signals(found: Examination, part: int) -> Signals:
 def _claim(found: Examination, number: int, flag: float) -> Claim:
     layout, reading, (_, span) = found.layout, found.readings[number], found.parts[number]
     statement, weights = layout.claims[number], FITTED[found.model.adapter]
-    risk = round(chance(log_odds(weights, signals(found, number))), 6)
+    own = round(chance(log_odds(weights, signals(found, number))), 6)
+    risk = centred(own, flag)
     claim = Claim(statement.text, *span, "supported", risk=risk, unconfirmed=statement.may_be_derived)
     if not reading.evidence and reading.no_claim < reading.supported:
         return replace(claim, verdict="unsupported", risk=1.0, reason="the contexts hold no text")
-    if risk < flag:
-        if reading.no_claim > reading.supported:
-            return replace(claim, verdict="no_claim", risk=None, unconfirmed=False)
+    # However strict the flag, a greeting is no claim.
+    if own < LINE and reading.no_claim > reading.supported:
+        return replace(claim, verdict="no_claim", risk=None, unconfirmed=False)
+    if risk < LINE:
         return replace(
             claim, evidence=_evidence(layout, number, reading), reason="; ".join(statement.workings)
         )

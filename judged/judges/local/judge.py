@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from pydantic import TypeAdapter
@@ -12,9 +13,9 @@ from judged.judges.local.faithfulness import faithfulness
 from judged.judges.local.identity import accuracy, version
 from judged.judges.local.models import MODELS, ModelMissing, Models
 from judged.judges.local.relevancy import relevancy
-from judged.judges.local.thresholds import USUAL, Thresholds
+from judged.judges.local.thresholds import USUAL, Thresholds, centred
 from judged.judges.protocol import Judge
-from judged.records.scores import JudgeIdentity, Judgement, MetricIdentity, Sample, Score, Unscored
+from judged.records.scores import JudgeIdentity, Judgement, MetricIdentity, Sample, Score, Scored, Unscored
 from judged.store.cache import Cache
 from judged.text.fingerprint import fingerprint
 
@@ -65,7 +66,10 @@ class LocalJudge(Judge):
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _judge(self, sample: Sample) -> Judgement:
-        return Judgement({metric: self._score(metric, sample) for metric in sample.metrics})
+        scores = {metric: self._score(metric, sample) for metric in sample.metrics}
+        if isinstance(grade := scores.get("relevancy"), Scored):
+            scores["relevancy"] = replace(grade, value=centred(grade.value, self.thresholds.relevant))
+        return Judgement(scores)
 
     def _score(self, metric: str, sample: Sample) -> Score:
         contexts = sample.contexts if "contexts" in self.metrics[metric] else ()

@@ -5,20 +5,32 @@ from dataclasses import dataclass
 Band = tuple[float, float]
 """From the first number up to the second, which is not in it."""
 
+LINE = 0.5
+"""Where a threshold lies among the numbers that the judge reports."""
+
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    flag: float = 0.5
-    """The risk from which a claim fails."""
+    flag: float = LINE
+    """The model's risk from which a claim fails."""
     band: Band = (0.4, 0.65)
-    """The risks at which a claim is doubtful."""
+    """The reported risks at which a claim is doubtful."""
     relevancy_band: Band = (0.4, 0.5)
-    """The values at which a relevancy is doubtful."""
+    """The reported values at which a relevancy is doubtful."""
+    relevant: float = LINE
+    """The model's relevancy from which an answer counts as relevant."""
+
+    def __post_init__(self) -> None:
+        if not (0 < self.flag < 1 and 0 < self.relevant < 1):
+            raise ValueError("flag and relevant lie above 0 and below 1")
+        if not all(0 <= low <= high <= 1 for low, high in (self.band, self.relevancy_band)):
+            raise ValueError("a band is two numbers from 0 to 1, the lower first")
 
     @property
     def local_details(self) -> dict[str, str]:
-        """The usual value is left out, so that runs from before it could be set stay comparable."""
-        return {} if self.flag == USUAL.flag else {"flag": f"{self.flag:g}"}
+        """A usual value is left out, so that runs from before it could be set stay comparable."""
+        lines = {"flag": self.flag, "relevant": self.relevant}
+        return {name: f"{line:g}" for name, line in lines.items() if line != LINE}
 
     @property
     def cascade_details(self) -> dict[str, str]:
@@ -35,3 +47,12 @@ USUAL = Thresholds()
 
 def within(band: Band, number: float | None) -> bool:
     return number is not None and band[0] <= number < band[1]
+
+
+def centred(chance: float, threshold: float) -> float:
+    """The odds are scaled so that the threshold lands on LINE, where every reader of a score looks for it.
+
+    Centring on 1 - threshold undoes it.
+    """
+    above, below = chance * (1 - threshold), (1 - chance) * threshold
+    return round(above / (above + below), 6)
