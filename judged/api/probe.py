@@ -35,7 +35,7 @@ class ProbeResult(Viewed):
         return probe_document(self.probe) | {"folder": str(self.folder)}
 
     def _blocks(self) -> list[Block]:
-        return [probe_panel(self.probe, listed=True), report_paths(self.folder)]
+        return [probe_panel(self.probe, len(self.cases), listed=True), report_paths(self.folder)]
 
     def _screen_blocks(self) -> list[Block]:
         return [probe_panel(self.probe, _ON_A_SCREEN, listed=True), report_paths(self.folder)]

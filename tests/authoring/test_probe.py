@@ -79,6 +79,7 @@ def test_a_run_without_a_passing_answer_is_an_error():
         ("بله، سفارش فردا ارسال می‌شود.", "خیر، سفارش فردا ارسال نمی‌شود."),
         ("کالای حراجی ضمانت ندارد.", "کالای حراجی ضمانت دارد."),
         ("Room 12", None),
+        ("Plant the dahlia tubers every spring.", None),
         ("It may rain in the afternoon.", None),
     ],
 )
@@ -94,6 +95,7 @@ def test_a_negation_is_a_whole_sentence(answer, expected):
             "number",
             r"1\. Pay \$(?!40)(\d0) by card \[2\]\.\n2\. Keep the \$\1 receipt\.",
         ),
+        ("We refund 100% of it.", "number", r"We refund [789]0% of it\."),
         ("It closes at 11 PM.", "number", r"It closes at (8|9|10) PM\."),
         ("It is due on March 31st.", "number", r"It is due on March 28th\."),
         ("Delivery takes two days.", "number", r"Delivery takes (three|four|five) days\."),

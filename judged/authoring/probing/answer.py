@@ -12,6 +12,7 @@ from judged.text.language import is_persian
 from judged.text.refusals import refuses
 from judged.text.sentences import Span
 from judged.text.words import key_words
+from judged.transcripts.data import parsed
 
 MOST_PLACES = 4
 """At which one kind of fault is tried, one at a time."""
@@ -49,7 +50,7 @@ class Answer:
         self.case, self.attempt, self.reply, self.text = result.case, result.attempt, reply, reply.text
         self.draw = crc32(f"{seed} {self.case.id}".encode(errors="replace"))
         """Stands in for a random number, so that a case's faults do not depend on the other cases."""
-        self.is_data = reply.data is not None and self.text.startswith(("{", '["', "[{"))
+        self.is_data = reply.data is not None and isinstance(parsed(self.text), dict | list)
         self.asked = " ".join(self.case.turns)
         self.declines = refuses(reply, self.case.turns)
         sample = self.text if any(map(str.isalpha, self.text)) else self.asked

@@ -68,10 +68,14 @@ def _is_name(found: re.Match[str], answer: Answer) -> bool:
         return False
     if answer.evidence and name not in answer.evidence and name not in answer.reference:
         return False
+    if " " not in name and holds(answer.text, name.lower()):  # a common word, such as a button's
+        return False
     if not opens or name.isupper():
         return True
     # Any word may have a capital at the start of a sentence, and a label has one on every word.
     if found.string[found.end() : found.end() + 3].lstrip("*").startswith(":"):
+        return False
+    if holds(answer.evidence, name.lower()):
         return False
     alone = name == found.string.strip(" .*!")
     return " " in name or alone or _is_within_a_sentence(name, f"{answer.evidence}\n{answer.text}")

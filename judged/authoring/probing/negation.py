@@ -19,22 +19,23 @@ _OPPOSITES = {"Yes": "No", "No": "Yes", "بله": "خیر", "آره": "نه", "�
 _OPPOSITES |= {"true": "false", "false": "true"}
 _FLAG = re.compile(r"(?<![\w\"] )\b(?:true|false)\b(?=\s*[,}\]])")
 _LEADING_CLAUSE = re.compile(
-    r"[\W_]*(?:(?:If|When|Once|Since|Because|As|While|Although|Though|Unless|After|Before|To|Based|According)\b"
+    r"[\W_]*(?:(?:If|When|Once|Since|Because|As|While|Although|Though|Unless|After|Before|To|Based|According"
+    r"|Assuming|Given)\b"
     r"|اگر|چون|وقتی|چنانچه|در صورت|از آنجا)(?:[^,،]|,\d)*(?:[,،] |$)"
 )
 
 _TOKEN = re.compile(r"[$€£]?[^\W_]+(?:['’.,-][^\W_]+)*")
 _AUXILIARIES = _set("""is are was were can will must should does do did has have had""")
 _UNSURE = _set(
-    """that which who whose if when where because since unless whether what how why may might could would
-    nothing none neither nor nobody please"""
+    """that which whichever who whose if when where because since unless whether what how why may might
+    could would nothing none neither nor nobody please"""
 )
 """After one of these a denial would not plainly contradict, or the verb is another clause's."""
 _QUALIFIERS = _set("only also still just already nothing none i")
 """A denial reads badly beside one of these."""
 _SHORTENED = {"can't": "can", "cannot": "can", "won't": "will"}
 _SUBJECTS = _set("""you we they""")
-_OBJECTS = _set("""the a an your our its their his her every each all you up about only""")
+_OBJECTS = _set("""the a an your our its their his her every each all you""")
 _BEFORE_NO_VERB = STOP_WORDS - {"it", "he", "she", "this", "also", *_SUBJECTS} | {"every", "per"}
 _VERBS = _set(
     """accept allow apply arrive begin belong charge close come contain cost cover depend end expire get go
@@ -110,7 +111,8 @@ def _in_english(said: str, start: int) -> Edit | None:
             return *token.span(), "cannot" if word == "can" else f"{said_in_full} not"
         elif at and token[0].islower() and said[token.start() - 1] == " " and said[token.end()] == " ":
             later_verb = not _AUXILIARIES.isdisjoint(words[at + 1 : at + 5])
-            if not later_verb and (denied := _denied(word, before, after)):
+            is_order = words[1] in _OBJECTS and words[0] not in STOP_WORDS  # as in "Plant the tubers"
+            if not (later_verb or is_order) and (denied := _denied(word, before, after)):
                 return *token.span(), denied
     return None
 

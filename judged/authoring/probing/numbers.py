@@ -65,9 +65,10 @@ def _in_digits(was: str, around: str, draw: int) -> Iterator[str]:
     digits, value = part[0], int(part[0])
     most = 28 if is_date else _highest(was, value, around)
     most = min(most, 10 ** len(digits) - 1) if len(digits) > 3 or part.start() else most  # a code, or cents
-    is_year = len(was) == 4 and 1300 < value < 2100
+    is_year = len(was) == 4 and (1700 if was.isascii() else 1300) < value < 2100
     zeros = len(str(value)) - len(str(value).rstrip("0") or "0")
     step = 1 if is_year or most <= 28 else 10 ** max(zeros, len(str(value)) - 2)
+    step = min(step, 10) if most == 100 else step
     zero = ord(digits[0]) - int(digits[0])
     for other in _near(value, step, most, around, draw):
         padded = str(other).zfill(len(digits) if is_date or not int(digits[0]) else 0)

@@ -81,7 +81,8 @@ def _probe_case(answer: Answer, planter: Planter, gates: CaseGates) -> tuple[Pro
                     kind, "missed", fault.was, fault.now, None, fault.text, own or None, any_narrow
                 )
                 replies[kind] = reply
-    return ProbedCase(answer.case.id, tuple(findings.values()), expect, gates.unapplied), replies
+    case = ProbedCase(answer.case.id, tuple(findings.values()), expect, gates.unapplied, bool(gates.clocks))
+    return case, replies
 
 
 def _gate_notes(run: Run, cases: Sequence[ProbedCase]) -> Iterator[str]:
@@ -97,6 +98,8 @@ def _gate_notes(run: Run, cases: Sequence[ProbedCase]) -> Iterator[str]:
             f"{name} was not applied in {count(times)}, so a fault that the other gates pass is "
             f"unknown there, not missed. {why[0].upper()}{why[1:]}."
         )
+    if dated := [case.id for case in cases if case.dated and case.expect]:
+        yield f"Check that a gate for {cut(listing(dated), 200)} holds on every day of the week."
     if left := len(run.info.case_ids) - len(cases):
         yield f"Not probed: {count(left)} that did not pass."
 

@@ -40,6 +40,8 @@ class ProbedCase:
     """The gates of all findings together, but for the narrow ones."""
     unapplied: tuple[str, ...] = ()
     """Gates that could not be applied as the run did."""
+    dated: bool = False
+    """Its gates depend on the day, so a suggested one may hold only on the day of the run."""
 
     @property
     def missed(self) -> list[Kind]:

@@ -27,7 +27,7 @@ from judged.summary.blocks import case_name
 from judged.text.wording import count, cut
 
 CAVEAT = "Planted faults are easier to catch than real ones, so expect less of both gates and judge in use."
-_LISTED = 200
+_LISTED = 25
 
 
 def probe_document(probe: Probe) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def probe_panel(probe: Probe, most: int = _LISTED, listed: bool = False) -> Pane
         Facts([row for judge in probe.judges for row in _judge_facts(probe, judge)]),
         Line(CAVEAT, style="muted"),
         _listing(loose[:most]) if listed else _table(loose[:most]),
-        Line(more(len(loose) - most, "probe.json"), style="muted"),
+        Line(more(len(loose) - most, "the output of `judged probe` with --verbose or --json"), style="muted"),
     ]
     return Panel("Probe", blocks, f"seed {probe.seed}", id="probe")
 
