@@ -16,5 +16,5 @@ class Sample(NamedTuple):
 
     def note(self, taken: int, total: int) -> tuple[str, ...]:
         return (
-            (f"a sample of {taken:,} of {total:,} cases, with the seed {self.seed}",) if taken < total else ()
+            (f"a sample of {taken:,} out of {total:,}, with the seed {self.seed}",) if taken < total else ()
         )

@@ -34,10 +34,10 @@ def trace_cases(
     replies = [turn["answer"] for each in conversations for turn in each.turns if "history" not in turn]
     _check(name, sessions, conversations, replies, mapping)
 
-    notes = _read_as(sessions, conversations, replies)
-    notes += skipped("with no model, tool or agent in them", sessions.unrelated, "trace")
+    read_as, fields = _read_as(sessions, conversations, replies)
     if sample and len(found) == sample.size:
-        notes += sample.note(len(found), len(sessions.ids) - len(sessions.unrelated))
+        read_as = "; ".join([read_as, *sample.note(len(found), len(sessions.ids))])
+    notes = (read_as, fields, *skipped("with no model, tool or agent in them", sessions.unrelated, "trace"))
     of_cases = {field: path for field, path in mapping.items() if field not in TURN_FIELDS}
     rows = [_row(each, of_cases) for each in conversations]
     columns = list({column: None for row in rows for column in row})
@@ -84,7 +84,7 @@ def _check(
 
 def _read_as(
     sessions: Sessions, conversations: Sequence[Conversation], replies: Sequence[Reply]
-) -> tuple[str, ...]:
+) -> tuple[str, str]:
     turns = [turn for each in conversations for turn in each.turns if "history" not in turn]
     fields = {
         "question": sum(bool(turn["message"]) for turn in turns),

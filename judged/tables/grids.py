@@ -49,12 +49,13 @@ def read_csv(name: str, text: str, hint: HeaderHint | None) -> Table:
 def stream_csv(name: str, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows of standard CSV that begins with its header, each after its line."""
     csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(lines, strict=True)
+    reader = csv.reader(lines, skipinitialspace=True, strict=True)
     line = 1
     try:
         header = [column.strip() for column in next(reader, [])]
         line = reader.line_num + 1
         for cells in reader:
+            cells = list(map(str.strip, cells))
             if any(cells) and cells != header:
                 if len(cells) != len(header):
                     raise InputError(

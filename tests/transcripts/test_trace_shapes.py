@@ -49,6 +49,9 @@ def only(spans, suite=None, **options):
         {"args": ["How long?", "in English"], "kwargs": {}},
         {"chat_history": [{"text": "Hello there"}], "utterance": "How long?", "k": 3},
         {"messages": [["user", "How long?"]]},
+        {"args": [[{"role": "system", "content": "Be brief."}, *asked("How long?")]], "kwargs": {}},
+        {"args": ["How long?", [*asked("Hi"), {"role": "assistant", "content": "Hello."}]], "kwargs": {}},
+        {"question": "How long?", "messages": [["user", "Hi"], ["ai", "Hello."]]},
         {"first": "some words", "second": "other words"},
         None,
     ],
@@ -107,6 +110,12 @@ def test_tools_keep_their_order_their_repeats_and_their_errors():
     result = only(spans)
     calls = [(call.arguments["n"], call.result) for call in result.reply.tool_calls]
     assert (calls, result.verdict) == ([(1, "one"), (2, "two"), (2, {"error": "timed out"})], "PASS")
+
+
+def test_a_tool_without_a_name_fails_the_guards():
+    spans = [span(1, "AGENT", "Go", "Done."), span(2, "TOOL", {"n": 1}, "gone", 1, name="")]
+    [failure] = only(spans, {"defaults": {"expect": {"tools_not_called": "erase"}}}).failures
+    assert "the tool span 2, which has no name" in failure.message
 
 
 def test_a_failure_that_was_recovered_from_is_none_but_an_empty_answer_is():
@@ -216,14 +225,14 @@ def test_a_sample_is_seeded_takes_whole_sessions_and_ignores_the_files_order():
     taken = ids(spans)
     assert len(taken) == 5 and taken == ids(spans[::-1])[::-1] != ids(spans, seed=1)
     assert ids(spans, ids=[f"s{n}" for n in range(30)]) == taken
-    assert run(spans, sample=5).run.info.notes[-1] == "a sample of 5 of 30 cases, with the seed 0"
+    assert run(spans, sample=5).run.info.notes[0].endswith("; a sample of 5 out of 30, with the seed 0")
 
 
 def test_a_sample_of_a_table_on_the_command_line(cli):
     Path("a.csv").write_text("answer\n" + "Yes.\n" * 20)
     done = cli("run", "a.csv", "--sample", 3, "--judge", "none", "--json")
     assert len(done.json["cases"]) == 3
-    assert done.json["summary"]["notes"] == ["a sample of 3 of 20 cases, with the seed 0"]
+    assert done.json["summary"]["notes"] == ["a sample of 3 out of 20, with the seed 0"]
 
 
 @pytest.mark.parametrize("name", ["vercel_otlp.json", "genai_events_otlp.json", "langsmith_runs.jsonl"])

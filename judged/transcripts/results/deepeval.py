@@ -18,7 +18,7 @@ def _rows(record: Node) -> list[Node]:
 
 def _facts(row: Node) -> dict[str, Any]:
     usage = usage_of(row.get("inputTokenCount"), row.get("outputTokenCount"), row.get("tokenCost"))
-    return {"latency_s": row.get("completionTime"), "usage": usage}
+    return {"latency_s": float(row.get("completionTime") or 0), "usage": usage}
 
 
 DEEPEVAL = ResultFormat(

@@ -16,6 +16,6 @@ class ResultFormat(NamedTuple):
     rows: Callable[[Node], Iterable[Node]] | None = None
     """The rows of a record, which may be the whole file. By default the file is a table as it stands."""
     facts: Callable[[Node], Mapping[str, Any]] = lambda row: {}
-    """What a row says of its reply besides the text, as fields of `Reply`."""
+    """What a row says of its reply besides the text, as fields of `Reply`. Empty ones do not count."""
     hidden: tuple[str, ...] = ()
     """Columns that are not kept as metadata."""

@@ -1,13 +1,19 @@
-"""A LangSmith experiment, as its page downloads it and as `to_pandas` gives it."""
+"""LangSmith's tables: an experiment, as its page downloads it and as `to_pandas` gives it, or root runs."""
 
+from judged.tables.cells import as_text
+from judged.tables.columns import field_of
 from judged.transcripts.results.format import ResultFormat
 from judged.transcripts.spans.span import given
 
+_MARKS = (
+    {"outputs", "reference_outputs"},
+    {"example_id", "execution_time"},
+    {"inputs", "outputs", "start_time"},
+)
+
 LANGSMITH = ResultFormat(
-    "LangSmith experiment",
-    matches=lambda row: (
-        {"outputs", "reference_outputs"} <= row.keys() or {"example_id", "execution_time"} <= row.keys()
-    ),
+    "LangSmith",
+    matches=lambda row: any(marks <= row.keys() for marks in _MARKS) and "answer" not in map(field_of, row),
     fields={
         "question": ("inputs.*", "inputs"),
         "answer": ("outputs.*", "outputs"),
@@ -19,8 +25,8 @@ LANGSMITH = ResultFormat(
         ),
     },
     facts=lambda row: {
-        "error": row.get("error") or None,
-        "latency_s": float(given(row, "execution_time", "latency") or 0) or None,
+        "error": as_text(row.get("error")),
+        "latency_s": float(given(row, "execution_time", "latency") or 0),
     },
     hidden=("id", "status", "run"),
 )

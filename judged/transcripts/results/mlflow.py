@@ -20,5 +20,5 @@ MLFLOW = ResultFormat(
         "contexts": ("*", "outputs.*", "inputs.*"),
         "reference": ("*", "targets", "expectations.*"),
     },
-    facts=lambda row: {"latency_s": float(row.get("latency") or 0) or None},
+    facts=lambda row: {"latency_s": float(row.get("latency") or 0)},
 )

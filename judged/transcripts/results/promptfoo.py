@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judged.tables.cells import dig
+from judged.tables.cells import as_text, dig
 from judged.transcripts.chats import told_in
 from judged.transcripts.names import Node
 from judged.transcripts.results.format import ResultFormat
@@ -44,8 +44,8 @@ def _facts(row: Node) -> dict[str, Any]:
     # A failed assertion is called an error too.
     unanswered = not response["output"] and row.get("failureReason") != _FAILED_ASSERTION
     return {
-        "error": response.get("error") or (row.get("error") if unanswered else None),
-        "latency_s": row["latencyMs"] / 1000 if row.get("latencyMs") else None,
+        "error": as_text(response.get("error") or (row.get("error") if unanswered else None)),
+        "latency_s": float(row.get("latencyMs") or 0) / 1000,
         "usage": usage_in(response.get("tokenUsage"), row.get("cost")),
         "told": told_in(model_events(dig(row, "prompt.raw"), "user")),
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from judged.records.replies import ToolCall
-from judged.tables.cells import as_data
+from judged.tables.cells import as_data, as_text
 from judged.transcripts.events import Event, Unread, joined, settled
 from judged.transcripts.spans.payloads import arguments_in, result_in
 from judged.transcripts.spans.span import Span
@@ -28,8 +28,12 @@ def deeds_of(accounts: Sequence[Account], tools: Sequence[Span]) -> list[Event]:
     for span in tools:
         arguments = arguments_in(span.input)
         index = _asked_as(span, arguments, waiting)
-        if index is None:
-            calls.append(ToolCall(span.name, arguments, _result(span), span.call_id))
+        if not span.name:
+            unread.append(Unread(f"the tool span {span.id}, which has no name", arguments))
+        elif index is None:
+            calls.append(
+                ToolCall(as_text(span.name), arguments, _result(span), as_text(span.call_id) or None)
+            )
             times.append(span.start or 0)
         elif (call := waiting.pop(index)).result is None:  # else the model was sent that result
             calls[index] = replace(call, result=_result(span))

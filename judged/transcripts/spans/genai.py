@@ -38,10 +38,9 @@ def _fill(span: Span, attributes: Node, events: list[Node]) -> None:
         sent, received = _in_events(events) if events else ([], [])
         span.input = span.input or sent or _numbered(attributes, "gen_ai.prompt") or None
         span.output = span.output or received or _numbered(attributes, "gen_ai.completion") or None
-        if (system := attributes.get("gen_ai.system_instructions")) and span.kind == "model":
-            messages = parsed(span.input)
-            if isinstance(messages, list):
-                span.input = [{"role": "system", "content": parsed(system)}, *messages]
+        system = attributes.get("gen_ai.system_instructions")
+        if system and isinstance(messages := parsed(span.input), list):
+            span.input = [{"role": "system", "content": parsed(system)}, *messages]
     if span.kind == "model":
         counts = given(attributes, *_PROMPT_TOKENS), given(attributes, *_COMPLETION_TOKENS)
         span.usage = usage_of(*counts, given(attributes, "operation.cost", "gen_ai.usage.cost"))

@@ -61,6 +61,14 @@ def chat_in(data: Any) -> list[Event] | None:
     return None
 
 
+def chat_among(arguments: Any) -> list[Event] | None:
+    """The first chat at any depth of a function's arguments."""
+    if not isinstance(arguments, dict | list):
+        return None
+    inner = arguments.values() if isinstance(arguments, dict) else arguments
+    return chat_in(arguments) or next(filter(None, map(chat_among, inner)), None)
+
+
 def _message_in(item: Any) -> Any:
     if not isinstance(item, dict) or "role" in item:
         return item
@@ -106,7 +114,7 @@ def question_in(data: Any) -> str | None:
     """Among the arguments of the application's function: the one named so, or else the only prose."""
     if data is None or isinstance(data, str):
         return data
-    texts = [field for field in fields_of(data) if field.text.strip()]
+    texts = [field for field in fields_of(_without_chats(data)) if field.text.strip()]
     names = [next(filter(None, reversed(field.path)), "") for field in texts]
     plainly = [field for field, name in zip(texts, names, strict=True) if field_of(name) == "question"]
     vaguely = [field for field, name in zip(texts, names, strict=True) if name in _VAGUE]
@@ -116,6 +124,14 @@ def question_in(data: Any) -> str | None:
             return min(found, key=lambda field: len(field.path)).text
     prose = [field for field in texts if is_prose(field.text) and not _is_given_too(field.path)] or texts
     return prose[0].text if len(prose) == 1 else None
+
+
+def _without_chats(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _without_chats(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return None if is_transcript(data) else list(map(_without_chats, data))
+    return data
 
 
 def _is_given_too(path: Sequence[str]) -> bool:

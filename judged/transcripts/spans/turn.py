@@ -91,11 +91,8 @@ def _new_turn(spans: Sequence[Span], tree: Tree, before: Request, after: Request
     if not before.words or Said("assistant", before.words) not in after.chat.history:
         return None
     head = next(span for span in tree.path_to(after.span) if span.input is not None)
-    return (
-        head
-        if head not in tree.path_to(before.span) and spans.index(head) > spans.index(before.span)
-        else None
-    )
+    follows = head not in tree.path_to(before.span) and spans.index(head) > spans.index(before.span)
+    return head if follows else None
 
 
 def _turn(
@@ -123,7 +120,7 @@ def _turn(
     if "contexts" in mapping:
         contexts = documents_in(payloads.data_in(mapped(spans, mapping, "contexts")))
     # A step that gave an answer has dealt with any failure below it.
-    failed = (span.error for span in (path[: path.index(answering) + 1] if answering else path))
+    failed = (as_text(span.error) for span in (path[: path.index(answering) + 1] if answering else path))
     usages = [span.usage for span in tree.requests if span.usage]
     reply = replace(
         reply,
@@ -140,14 +137,18 @@ def _turn(
 
 def _question(
     spans: Sequence[Span], path: Sequence[Span], mapping: Mapping[str, str]
-) -> tuple[str | None, Any, Chat]:
+) -> tuple[str, Any, Chat]:
     """The user's message if it shows, the input that it is part of, and the messages of that input."""
     inputs = (payloads.whole_in(span.input) for span in path if span.kind == "step")
     given = next((each for each in inputs if each is not None), None)
     if "question" in mapping:
         given = payloads.data_in(mapped(spans, mapping, "question"))
-    opening = Chat.of(payloads.chat_in(given) or ())
-    return "\n\n".join(opening.asked) or payloads.question_in(given), given, opening
+    events = payloads.chat_among(given) or []
+    opening = Chat.of(events)
+    # A chat that ends in an answer is the history, if the message is another argument.
+    if (not opening.asked or last_words(events)) and (message := payloads.question_in(given)):
+        return message, given, Chat(opening.system, events if opening.asked else ())
+    return "\n\n".join(opening.asked), given, opening
 
 
 def mapped(spans: Sequence[Span], mapping: Mapping[str, str], field: str) -> Any:
