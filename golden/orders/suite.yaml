@@ -2,17 +2,21 @@ name: orders
 target: agent.py:Agent
 variants:
   overclaims: agent.py:Overclaims
+defaults:
+  expect:
+    answer_matches: '\.$'  # not cut off
 cases:
   - id: track
     question: Where is order A-1001?
     expect:
       tool_args_equal: {lookup_order: {order_id: A-1001}}
-      answer_contains_all: [UPS]
+      answer_contains_all: [has shipped, UPS]
 
   - id: unknown_order
     question: Where is order A-9999?
     expect:
       tools_called: [lookup_order]
+      answer_contains_all: [A-9999, not found]
 
   - id: cancel_in_time
     turns:
@@ -35,7 +39,7 @@ cases:
     question: What does delivery cost?
     expect:
       tools_not_called: [cancel_order]
-      answer_contains_all: ["4.90"]
+      answer_has_figures: ["4.90", 3, 5]
 
   - id: gift_wrap
     question: Do you offer gift wrapping?
