@@ -50,7 +50,7 @@ def without_label(row: Row) -> Row:
 def _pack_answers() -> list[Row]:
     """One answer to each question: beside its faithful twin, a fault would be plain to see."""
     answers = []
-    for path in sorted(ROOT.glob("training/packs/?03.txt")):
+    for path in sorted(ROOT.glob("training/packs/[a-q]03.txt")):  # those on agents are a set of their own
         for pack in read_packs(path):
             rows = [row for row in tests(pack) if row["set"] in PACKS]
             answers += map(random.choice, zip(rows[::2], rows[1::2], strict=True))
