@@ -1,13 +1,14 @@
 """The commands for people's ratings."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 import judged
-from judged.cli.options import pairs
-from judged.cli.output import Json, present
+from judged.cli.options import as_options, has_flags, pairs
+from judged.cli.output import Json, present, progress_bars
+from judged.people.calibration.saving import SaveOptions
 
 Columns = Annotated[list[str] | None, Parameter(name="--map")]
 
@@ -79,6 +80,7 @@ def ratings(
     return 0
 
 
+@has_flags(SaveOptions)
 def calibrate(
     *runs: str,
     label: list[str] | None = None,
@@ -89,6 +91,7 @@ def calibrate(
     threshold: float = 0.5,
     invert: list[str] | None = None,
     json: Json = False,
+    **flags: Any,
 ) -> int:
     """Hold a run's judges against people's labels, and correct its means by them.
 
@@ -102,15 +105,18 @@ def calibrate(
         threshold: The score from which the judge counts as saying yes. By default 0.5.
         invert: Read this label the other way round. By default yes is good, unless it is named like a fault.
     """
-    result = judged.calibrate(
-        *runs,
-        label=label or (),
-        ratings=ratings,
-        random=random,
-        scale=scale,
-        metrics=metric or (),
-        threshold=threshold,
-        invert=invert or (),
-    )
+    with progress_bars() as progress:
+        result = judged.calibrate(
+            *runs,
+            label=label or (),
+            ratings=ratings,
+            random=random,
+            scale=scale,
+            metrics=metric or (),
+            threshold=threshold,
+            invert=invert or (),
+            progress=progress,
+            **as_options(SaveOptions, flags),
+        )
     present(result, json)
     return 0

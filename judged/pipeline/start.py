@@ -44,7 +44,7 @@ def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInf
         info,
         label=options.label or info.label,
         judges=tuple(judge.identity for judge in panel.judges),
-        endpoints={j.identity.name: j.address for j in panel.judges if j.address and j.address != OPENAI},
+        endpoints=endpoints_of(panel),
         specs={name: spec for name, spec in zip(names, panel.specs, strict=True) if name != spec},
         metrics=panel.metrics,
         repeats=options.repeats,
@@ -53,6 +53,10 @@ def with_scoring(info: RunInfo, panel: Panel, options: ScoringOptions) -> RunInf
         min_each=dict(options.min_each),
         version=version("judged"),
     )
+
+
+def endpoints_of(panel: Panel) -> dict[str, str]:
+    return {j.identity.name: j.address for j in panel.judges if j.address and j.address != OPENAI}
 
 
 def _check_minimums(flag: str, minimums: Mapping[str, float], scored: set[str]) -> None:

@@ -51,6 +51,8 @@ class Routing:
 def routing(run: Run, judge: str) -> Routing | None:
     """None for any judge but the local one and a cascade."""
     first = [record for record in run.scores if record.judge == judge and not record.repeat]
+    places = {case: place for place, case in enumerate(run.info.case_ids)}
+    first.sort(key=lambda record: places.get(record.case, 0))  # they are stored as they finish
     read = [(record.case, each) for record in first for each in record.judgement.triage]
     if not read:
         return None

@@ -51,7 +51,7 @@ class CascadeJudge(LlmJudge):
         )
 
     def stand_in(self) -> tuple[Judge, float]:
-        everything = self._metrics.keys() <= self._local.identity.metrics.keys()
+        everything = self.rubrics.keys() <= self._local.identity.metrics.keys()
         return LlmJudge(self._settings, self._setup, self.standard), USUAL_SHARE if everything else 1
 
     async def close(self) -> None:
@@ -60,7 +60,7 @@ class CascadeJudge(LlmJudge):
 
     async def _parts(self, sample: Sample, repeat: int) -> list[Part]:
         asked, audited = self._referrals(sample, await self._local_scores(sample), repeat)
-        return asked.parts(self._metrics) + audited.parts(self._metrics)
+        return asked.parts(self.rubrics) + audited.parts(self.rubrics)
 
     async def _judge(self, sample: Sample, repeat: int) -> Judgement:
         meter, local = Meter(), await self._local_scores(sample)
@@ -98,7 +98,7 @@ class CascadeJudge(LlmJudge):
     async def _refer(self, referral: Referral, repeat: int, meter: Meter) -> dict[str, Score]:
         """An endpoint that is down, or a budget that is spent, does not stop the local judge."""
         if referral and not self._halt:
-            parts = referral.parts(self._metrics)
+            parts = referral.parts(self.rubrics)
             meter.notes.update(_SEARCHED for part in parts if part.searched)
             try:
                 return await self._scores(referral.sample, parts, repeat, meter)

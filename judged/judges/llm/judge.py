@@ -34,7 +34,7 @@ class LlmJudge(Judge):
         self.asker = Asker(Client(settings, settings.model, setup.budget), setup.cache)
         if not setup.offline:
             self.asker.client.check()
-        self._metrics = {name: metric for name, metric in setup.metrics.items() if isinstance(metric, Rubric)}
+        self.rubrics = {name: metric for name, metric in setup.metrics.items() if isinstance(metric, Rubric)}
         self.concurrency, self.address = settings.concurrency, self.asker.client.address.public
         self._settings, self._setup = settings, setup
         self.adopt(standard)
@@ -45,7 +45,7 @@ class LlmJudge(Judge):
         own = standard.details if standard else {}
         self.identity = JudgeIdentity(
             self._settings.spec,
-            {name: metric.identity for name, metric in self._metrics.items()},
+            {name: metric.identity for name, metric in self.rubrics.items()},
             details={"prompt_format": PROMPT_FORMAT, **self.asker.details, **own},
         )
 
@@ -66,7 +66,7 @@ class LlmJudge(Judge):
         await self.asker.client.close()
 
     async def _parts(self, sample: Sample, repeat: int) -> list[Part]:
-        return plan(sample, self._metrics)
+        return plan(sample, self.rubrics)
 
     async def _judge(self, sample: Sample, repeat: int) -> Judgement:
         meter = Meter()
@@ -88,7 +88,7 @@ class LlmJudge(Judge):
 
     def _score(self, name: str, sample: Sample, findings: list[Finding]) -> Score:
         own = [finding for finding in findings if finding.metric == name]
-        metric = self._metrics[name]
+        metric = self.rubrics[name]
         return claims.score(sample, own) if metric.per == "claim" else rubric.score(metric, sample, own)
 
     def _fitted(self, part: Part) -> Iterator[tuple[Part, Question[list[Finding]]]]:

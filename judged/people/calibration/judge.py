@@ -54,7 +54,7 @@ def calibrate_judge(
 ) -> JudgeCalibration:
     """At least one row has a label."""
     rated = [row for row in rows if row.ratings]
-    decided = [row for row in rated if _decided(row.people)]
+    decided = [row for row in rated if is_decided(row.people)]
     truth, scores = [row.people > 0.5 for row in decided], [row.point.score for row in decided]
     groups = [row.point.group for row in decided]
     both = len(set(truth)) == 2
@@ -89,7 +89,7 @@ def calibrate_judge(
     )
 
 
-def _decided(label: float) -> bool:
+def is_decided(label: float) -> bool:
     return abs(label - 0.5) > 1e-9
 
 
@@ -99,7 +99,7 @@ def _people_accuracy(rows: Sequence[Row]) -> Accuracy | None:
         for row in rows
         if len(row.ratings) > 1
         for rating in row.ratings
-        if _decided(others := (sum(row.ratings) - rating) / (len(row.ratings) - 1))
+        if is_decided(others := (sum(row.ratings) - rating) / (len(row.ratings) - 1))
     ]
     if len({truth for truth, _, _ in held}) < 2:
         return None

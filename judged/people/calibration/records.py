@@ -4,9 +4,12 @@ Runs keep this file, so a new field needs a default.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
+from judged.judges.local.thresholds import Thresholds
 from judged.people.rating.records import FORMAT, Scale
 from judged.people.rating.summary import RaterAgreement
+from judged.records.usage import Usage
 from judged.stats.classification import Accuracy
 from judged.stats.intervals import Interval
 
@@ -115,4 +118,36 @@ class Calibration:
     """The rating pages that the labels come from, if they do."""
     judges: tuple[JudgeCalibration, ...]
     differences: tuple[CorrectedDifference, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gain:
+    """In balanced accuracy, on answers that the change was not learnt from."""
+
+    metric: str
+    change: Literal["thresholds", "examples"]
+    before: Interval
+    after: Interval
+    gain: Interval
+    kept: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Saving:
+    """What --save tried and wrote."""
+
+    file: str
+    saved: bool
+    judge: str
+    gains: tuple[Gain, ...]
+    thresholds: Thresholds | None
+    """None where they stay as they are by default."""
+    answers: int
+    doubtful: tuple[int, int]
+    """Of those, how many a cascade sends to its LLM by default, and how many with these thresholds."""
+    examples: tuple[str, ...]
+    """The ids of their cases."""
+    usage: Usage | None
+    """None unless the LLM was asked."""
     notes: tuple[str, ...]

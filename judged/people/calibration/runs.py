@@ -7,6 +7,7 @@ from statistics import fmean
 
 from judged.comparison.pairing import pair_cases
 from judged.comparison.scores import alike
+from judged.judges.standard import DETAIL
 from judged.people.calibration.correction import Point, correct_difference
 from judged.people.calibration.judge import Row, Subject, calibrate_judge
 from judged.people.calibration.labels import Labels, RunLabels, Unit
@@ -58,6 +59,11 @@ def calibrate_runs(
             for second in labels.get((place,), ()):
                 if (first.name, first.yes_no) == (second.name, second.yes_no):
                     differences += _differences(sides, first, second, settings)
+    if judges and any(DETAIL in judge.details for run in runs.values() for judge in run.info.judges):
+        notes.append(
+            "A judge here follows a saved calibration. On the cases that it was learnt from, "
+            "these figures flatter it."
+        )
     if not judges:
         raise InputError(" ".join(notes) or "no rated pair of answers is between these runs: give both runs")
     return Calibration(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judged.comparison.runs import sides_of
-from judged.people.calibration.labels import labels_of_columns, labels_of_pages, labels_of_table
+from judged.people.calibration.labels import RunLabels, labels_of_columns, labels_of_pages, labels_of_table
 from judged.people.calibration.records import Calibration
 from judged.people.calibration.runs import Settings, calibrate_runs
 from judged.people.calibration.storage import store_calibration
@@ -21,8 +21,8 @@ def calibrate_and_store(
     scale: Scale | None,
     random: bool,
     settings: Settings,
-) -> tuple[Calibration, list[Run]]:
-    """Also returns the runs that now hold it: one that was rated beside others brings them in."""
+) -> tuple[Calibration, list[Run], RunLabels]:
+    """Also returns the labels, and the runs that now hold it: one rated beside others brings them in."""
     asked_for = [run.info.id for run in runs]
     pages: dict[str, Ratings] = {}
     notes = list(table.notes) if table else []
@@ -44,7 +44,7 @@ def calibrate_and_store(
     named = {side.name: run for side, run in zip(sides_of(runs), runs, strict=True)}
     calibration = calibrate_runs(named, labels, settings, list(pages), notes)
     store_calibration(calibration, runs, asked_for)
-    return calibration, runs
+    return calibration, runs, labels
 
 
 def _pages(runs: Sequence[Run]) -> dict[str, Ratings]:
