@@ -6,9 +6,10 @@ from judged.api.arguments import takes
 from judged.api.comparison_result import ComparisonResult, finish_comparison
 from judged.api.result import RunReference, run_of
 from judged.api.sync import sync
-from judged.comparison.making import collector_paused, make_comparison, pairwise_asker
+from judged.comparison.making import make_comparison, pairwise_asker
 from judged.config.validation import as_list
 from judged.pipeline.options import CompareOptions
+from judged.store.collector import collector_paused
 
 
 @takes(CompareOptions)

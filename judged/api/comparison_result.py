@@ -9,11 +9,11 @@ from judged.api.viewed import Viewed, frame_of
 from judged.comparison import folder as comparison_folder
 from judged.comparison.blocks import comparison_blocks, next_step
 from judged.comparison.document import case_rows, comparison_document, metric_rows
-from judged.comparison.making import collector_paused
 from judged.comparison.records import Advice, Comparison
 from judged.records.errors import InputError, suggest
 from judged.render.blocks import Block
 from judged.reports.files import write_comparison_reports
+from judged.store.collector import collector_paused
 from judged.summary.blocks import closing
 
 if TYPE_CHECKING:

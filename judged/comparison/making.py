@@ -1,8 +1,7 @@
 """Making a comparison and its folder, and making a stored one again."""
 
-import gc
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from judged.pipeline.options import CompareOptions, JudgeOptions, ScoreOptions
 from judged.pipeline.panel import open_panel
 from judged.records.errors import InputError
 from judged.records.runs import Run
+from judged.store.collector import collector_paused
 from judged.store.run_folder import adapter, load_run
 
 
@@ -76,15 +76,3 @@ def load_comparison(folder: Path) -> Comparison:
     rechecks = [each.rechecks for each in stored.candidates]
     comparison = compare_runs(runs, options, rechecks, against, stored.command)
     return with_preferences(comparison, preferences[0].judge, preferences) if preferences else comparison
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Large runs are a million records without a cycle, and searching them for one takes half the time."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()

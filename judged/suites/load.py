@@ -12,6 +12,7 @@ from judged.config.validation import Place, problems, validate
 from judged.gates import contract
 from judged.records.cases import SuiteCase
 from judged.records.errors import InputError, suggest
+from judged.store.collector import collector_paused
 from judged.suites.answers import Rows, with_answers
 from judged.suites.cases import build_cases
 from judged.suites.rows import read_cases
@@ -106,6 +107,7 @@ def _beside(folder: Path, table: str) -> Path | str:
     return table if table.startswith("hf:") else folder / table
 
 
+@collector_paused()
 def _table_cases(
     source: Any,
     need_answer: bool,

@@ -216,7 +216,7 @@ def test_a_run_of_pydantic_ai():
     replies = [run, run.all_messages(), run.all_messages_json().decode(), to_json(run).decode()]
     for result in results(replies, tools_allowed="erase", tools_called="erase"):
         assert (result.failures, result.answer) == ((), "Done.")
-        assert result.attempt.contexts == ("The account is gone now.",)
+        assert result.attempt.contexts == ("erase(id=0) returned:\nThe account is gone now.",)
     run = Agent(TestModel(), output_type=Order).run_sync("Go.")
     for result in results([run, run.all_messages()], tools_allowed=[]):
         assert (result.failures, result.answer) == ((), '{"number": 0}')
