@@ -84,5 +84,7 @@ def calibrate(
     settings = Settings(as_list(metrics), threshold, as_list(invert or ()))
     calibration, loaded, labels = calibrate_and_store(loaded, columns, table, limits, random, settings)
     folders = rewrite_reports(loaded, [*filter(None, map(comparison_at, runs))])
-    saving = chosen.save and sync(save_standard)(chosen.save, calibration, loaded, labels, threshold, chosen)
+    if not chosen.save:
+        return CalibrationResult(calibration, folders)
+    saving = sync(save_standard)(chosen.save, calibration, loaded, labels, threshold, chosen)
     return CalibrationResult(calibration, folders, saving)

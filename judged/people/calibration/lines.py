@@ -7,10 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
+from judged.judges.local.fitted import chance
 from judged.judges.local.thresholds import LINE, USUAL, Band, Thresholds, centred, within
 from judged.people.calibration.rated import Key, Rated
 from judged.records.scores import JudgeIdentity, Judgement, Scored
-from judged.stats.classification import best_threshold
 
 FIELDS = {"faithfulness": ("flag", "band"), "relevancy": ("relevant", "relevancy_band")}
 """By metric, the names of its threshold and of its band in Thresholds."""
@@ -19,6 +19,7 @@ _BANDS = list(product([e for e in _EDGES if e <= LINE], [e for e in _EDGES if e 
 _LLM_RIGHT, _LLM_PRIOR = 0.8, 10
 """How often an LLM is taken to be right until its verdicts are seen, and how many verdicts that is worth."""
 _LEAST = 1e-4
+_BLUR = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +63,8 @@ class Readings:
         line_name, band_name = FIELDS[self.metric]
         faults = self.metric == "faithfulness"
         numbers = [_telling(self.marks[each.key]) for each in rated]
-        line = best_threshold([each.good != faults for each in rated], numbers)
-        moved = replace(kept, **{line_name: round(min(max(line, _LEAST), 1 - _LEAST), 4)})  # type: ignore[arg-type]
+        line = _steady_threshold([each.good != faults for each in rated], numbers)
+        moved = replace(kept, **{line_name: round(line, 4)})  # type: ignore[arg-type]
         return replace(moved, **{band_name: self._band(rated, moved, sent)})  # type: ignore[arg-type]
 
     def _band(self, rated: Sequence[Rated], moved: Thresholds, sent: set[Key]) -> Band:
@@ -102,6 +103,20 @@ class Readings:
             / (good if each.good else len(rated) - good)
             for each in rated
         ]
+
+
+def _steady_threshold(belongs_above: Sequence[bool], numbers: Sequence[float]) -> float:
+    """For the highest balanced accuracy, with each answer's log-odds blurred; the fewer answers, the more.
+
+    The very best threshold follows a few answers near it, and does worse on new ones.
+    """
+    above, chances = np.array(belongs_above), np.clip(numbers, _LEAST, 1 - _LEAST)
+    odds = np.log(chances / (1 - chances))
+    spread = np.sqrt((odds[above].var() + odds[~above].var()) / 2)
+    blur = max(_BLUR * spread * min(above.sum(), (~above).sum()) ** -0.2, np.ptp(odds) / 20, _LEAST)
+    cuts = np.linspace(odds.min(), odds.max(), 200)
+    weights = np.where(above, 1 / above.sum(), -1 / (~above).sum())
+    return chance(cuts[(np.tanh((odds - cuts[:, None]) / blur) @ weights).argmax()])
 
 
 def _highest(marks: Sequence[Mark]) -> float:

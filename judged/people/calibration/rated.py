@@ -67,7 +67,7 @@ def rated_answers(
     if len(set(groups)) < FOLDS:
         groups = [result.case.group or result.case.id for result in results]
     folds = folds_of([each[4] > 0.5 for each in found], groups).tolist()
-    return [Rated(*each, *more) for each, *more in zip(found, groups, folds, common, strict=True)]
+    return [Rated(*each, groups[n], folds[n], common[n]) for n, each in enumerate(found)]
 
 
 def _labels(run: Run, labels: Sequence[Labels]) -> Iterator[tuple[CaseResult, float]]:

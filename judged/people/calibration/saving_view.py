@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from shlex import quote
 
 from judged.people.calibration.records import Saving
-from judged.render.blocks import Block, Line, Panel, Span, Table, numbers
+from judged.render.blocks import Block, Column, Line, Panel, Span, Table, numbers
 from judged.summary import figures
 from judged.text.wording import count, listing
 
@@ -21,7 +21,7 @@ def saving_panel(saving: Saving) -> Panel:
         ]
         for each in saving.gains
     ]
-    columns = ["Balanced accuracy", *numbers("Labels", "Without", "With", "Gain"), ""]
+    columns: list[str | Column] = ["Balanced accuracy", *numbers("Labels", "Without", "With", "Gain"), ""]
     blocks: list[Block] = [_outcome(saving), *([Table(columns, rows)] if rows else [])]
     blocks += [Line(text, style="muted") for text in (*_findings(saving), *saving.notes)]
     return Panel(f"Your standard for {saving.judge}", blocks, "cross-validated by group")
