@@ -154,7 +154,7 @@ def read_documents(path: Path, allowed: tuple[str, ...] = ()) -> Documents:
     read = {name: _passages(file) for name, file in files.items() if file.suffix.lower() in PROSE + TABLES}
     faults = {}
     for name, file in files.items():
-        if file.suffix.lower() in FORMATS:
+        if file.suffix.lower() in FORMATS and not _is_part_of_a_page(name, files):
             blocks, faults[name] = _content(file)
             read |= {name: under_headings(blocks)} if blocks else {}
     faults = {name: fault for name, fault in faults.items() if fault}
@@ -166,11 +166,19 @@ def read_documents(path: Path, allowed: tuple[str, ...] = ()) -> Documents:
     return documents
 
 
+def _is_part_of_a_page(name: str, files: Mapping[str, Path]) -> bool:
+    """A browser saves the frames and advertisements of help.html in help_files."""
+    page, is_inside, _ = name.partition("_files/")
+    return bool(is_inside) and any(f"{page}{suffix}" in files for suffix in (".html", ".htm"))
+
+
 def _content(file: Path) -> Content:
     """One file that cannot be read is named, and does not stop the others."""
     read = resolve_name(f"judged.grounding.formats.{FORMATS[file.suffix.lower()]}:read")
     try:
-        content: Content = read(file.read_bytes())
+        if not (saved := file.read_bytes()):
+            raise Unreadable("it is empty: get a new copy")
+        content: Content = read(saved)
     except Unreadable as error:
         return Content([], str(error))
     except Exception as error:  # the parsers raise all kinds on a damaged file

@@ -125,6 +125,22 @@ def test_a_web_page_keeps_its_content_and_loses_its_navigation(folder):
     ]
 
 
+def test_a_page_that_a_browser_saved_loses_its_frames_and_banners(folder):
+    (folder / "docs/Fees_files").mkdir(parents=True)
+    (folder / "docs/Fees_files/frame.html").write_text("<p>Buy now.")
+    (folder / "docs/Fees.html").write_text(
+        """<a href="#c">Skip to content</a><div role=dialog><p>We use cookies.</div>
+        <table><tr><td>Treatment<td>2025<td>2026<tr><td>Crown<td>$800<td>$850</table>
+        <table><tr><th>Feature<th>Basic<th>Plus<tr><td>X-rays<td><img alt=No><td><img alt=Yes></table>
+        <p>A tray is <span style="text-decoration: line-through">$25</span> $19."""
+    )
+    assert [text for _, text in sections("docs")] == [
+        "Treatment: Crown; 2025: $800; 2026: $850",
+        "Feature: X-rays; Basic: No; Plus: Yes",
+        "A tray is $19.",
+    ]
+
+
 def test_ids_of_text_and_tables_do_not_move_for_the_other_formats(folder):
     shutil.copytree(ROOT / "golden/campus/documents", "docs")
     before = judged.scan("docs").sections
@@ -150,6 +166,9 @@ def test_what_cannot_be_read_is_named_with_its_cause_and_stops_nothing(folder):
     (folder / "docs/app.html").write_text("<div id=root></div><script src=app.js></script>")
     causes |= {"cut.docx": "cannot be opened as a .docx file", "app.html": "the page has no text"}
     whole = (INPUTS / "staff_libreoffice.pdf").read_bytes()
+    (folder / "docs/renamed.html").write_bytes(whole)
+    (folder / "docs/empty.pdf").touch()
+    causes |= {"renamed.html": "not a web page", "empty.pdf": "it is empty"}
     (folder / "docs/hole.pdf").write_bytes(whole[:300] + bytes(40) + whole[340:])
     causes["hole.pdf"] = "damaged"
     documents = judged.scan("docs")

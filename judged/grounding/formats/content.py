@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from judged.grounding.passages import Block, row_text
@@ -12,6 +12,7 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _NAME_WORDS = 8
 _HEADING_WORDS = 16
+_YEAR = re.compile(r"\d{4}")
 
 
 class Unreadable(Exception):
@@ -48,8 +49,11 @@ def table_blocks(rows: Sequence[Sequence[str]], head_rows: int) -> Iterator[Bloc
 
 
 def _starts_with_names(rows: Sequence[Sequence[str]]) -> bool:
-    """Two columns may as well be labels and values, unless figures stand under a word."""
+    """Two columns may as well be labels and values, unless figures stand under a word or years run on."""
     first, *others = rows
+    years = [int(cell) for cell in first if _YEAR.fullmatch(cell)]
+    if len(years) > 1 and {later - year for year, later in pairwise(years)} in ({1}, {-1}):
+        return True
     if any(len(cell.split()) > _NAME_WORDS or re.search(r"\d", cell) for cell in first):
         return False
     return len(first) > 2 or all(re.search(r"\d", row[-1]) for row in others)

@@ -10,7 +10,8 @@ from judged.grounding.formats.content import RAISED, Content, Unreadable, may_be
 from judged.grounding.passages import Block
 
 _NOT_TEXT = "script, style, template, noscript, svg, canvas, iframe, object, select, textarea, audio, video"
-_NAVIGATION = "nav, search, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
+_NAVIGATION = """nav, search, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=search],
+    [role=dialog], [role=alertdialog]"""
 _NAMED_NAVIGATION = re.compile(
     r"(?:^|\s)(?:(?:site|page|main|top|side)[-_]?)?"
     r"(?:nav(?:bar|igation|header|footer)?|sidebar|breadcrumbs?|footer|toc|cookie[-_]?(?:banner|consent|notice))"
@@ -32,7 +33,11 @@ _WIDEST = 100
 
 def read(content: bytes) -> Content:
     page = LexborHTMLParser(content, encoding=True)
+    if page.body is not None and _is_binary(page.body.text()):
+        raise Unreadable("it is not a web page: give it the ending of its own format")
     _remove(page.css(_NOT_TEXT))
+    for picture in page.css("td img[alt]"):  # a tick or a cross
+        picture.replace_with(f" {picture.attrs['alt'] or ''} ")
     marked = page.css("main, [role=main]")
     root = max(marked, key=_letters) if any(map(_letters, marked)) else page.body
     if root is not None:
@@ -44,6 +49,10 @@ def read(content: bytes) -> Content:
 
 def html_blocks(root: LexborNode) -> list[Block]:
     return list(_blocks(root))
+
+
+def _is_binary(text: str) -> bool:
+    return len(re.findall("[\x01-\x08\x0e-\x1f]", text)) > len(text) / 100
 
 
 def _remove(nodes: Iterable[LexborNode]) -> None:
@@ -71,6 +80,8 @@ def _navigation(root: LexborNode) -> Iterator[LexborNode]:
         for node in root.css("button:not([aria-expanded]), a[href^='#']")
         if not _letters(node) or (node.tag == "button" and not _is_question(node))
     )
+    # Such as "Skip to content".
+    yield from (node for node in root.css("body > a[href^='#']") if _stands_alone(node))
     data = [*(table for table in root.css("table") if not _is_for_layout(table)), *root.css("li, dd")]
     in_data = {node.mem_id for whole in data for node in whole.css("*") if node.mem_id != whole.mem_id}
     yield from (
@@ -85,6 +96,11 @@ def _is_links(node: LexborNode) -> bool:
     if not links or sum(map(_letters, links)) < _letters(node):
         return False
     return not node.css_first(", ".join(_HEADINGS)) and not _is_question(node)
+
+
+def _stands_alone(node: LexborNode) -> bool:
+    beside = (each for each in (node.prev, node.next) if each is not None and not _is_block(each))
+    return not any(map(_letters, beside)) and not _is_block(node) and not _is_question(node)
 
 
 def _is_only_title(node: LexborNode, root: LexborNode) -> bool:
@@ -165,7 +181,8 @@ def _inline(node: LexborNode) -> str:
         return re.sub(r"\s+", " ", node.text_content or "").replace("\xad", "")
     if node.tag == "br":
         return "\n"
-    if node.tag in ("del", "s", "strike"):  # an old price
+    style = node.attrs.get("style") if node.is_element_node else ""
+    if node.tag in ("del", "s", "strike") or "line-through" in (style or ""):  # an old price
         return ""
     text = "".join(map(_inline, node.iter(include_text=True)))
     if node.tag == "sup" and text.isdecimal():
