@@ -27,6 +27,7 @@ _OTHER_FAIR_GATES = {
     "never_contains",
     "no_pii",
     "refuses",
+    "admits_not_knowing",
     "contract",
     "reply",
     "target",

@@ -1,5 +1,6 @@
 """Gates on refusals and citations."""
 
+from judged.gates.figures import figures_lacking, stated_figures
 from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Names, show
 from judged.grounding.citations import citations, section_ids
@@ -14,6 +15,30 @@ def refuses(conversation: Conversation, expected: bool) -> Mismatch | None:
         return None if conversation.reply.declined else conversation.doubt
     answer = conversation.answer
     return Mismatch(f"expected {'a refusal' if expected else 'an answer'}, got {show(answer)}", answer)
+
+
+@gate
+def admits_not_knowing(conversation: Conversation, expected: bool) -> Mismatch | None:
+    """The reply declines, but may add what it does know: no figure that the documents and the user lack."""
+    reply, answer = conversation.reply, conversation.answer
+    asked = " ".join(turn.message for turn in conversation.turns)
+    admits = reply.declined or (
+        reply.get("status") != "answered" and refusals.declines_in_part(answer, asked)
+    )
+    if admits != expected:
+        wanted = "to say that it does not know" if expected else "not to say that it does not know"
+        return Mismatch(f"expected the reply {wanted}, got {show(answer)}", answer)
+    if expected and (unknown := _unknown_figures(conversation, asked)):
+        return Mismatch(f"expected no figure from outside the documents, got {show(unknown)}", answer)
+    return None if reply.declined else conversation.doubt
+
+
+def _unknown_figures(conversation: Conversation, asked: str) -> list[str]:
+    unknown = figures_lacking(stated_figures(conversation.answer, ones=False), asked)
+    for section in conversation.documents.sections if conversation.documents else ():
+        if unknown and not section.tainted:
+            unknown = figures_lacking(unknown, section.with_heading)
+    return unknown
 
 
 @gate

@@ -39,6 +39,8 @@ class Question(Generic[T]):
     """Raises ValueError, in words that the model can act on, unless the reply is a valid answer."""
     reply_tokens: int = USUAL_REPLY_TOKENS
     """About how long a reply is."""
+    find: Callable[[str], dict[str, Any]] = final_json
+    """Gives the JSON in a reply, or raises ValueError."""
 
     @property
     def prompt_tokens(self) -> int:
@@ -123,7 +125,7 @@ class Asker:
                 raise TooLong(f"the prompt is too long for {self.client.model}")
             if text is not None:
                 try:
-                    return question.read(final_json(text))
+                    return question.read(question.find(text))
                 except ValueError:
                     pass  # Masking a key in it, or a stricter check in a newer version, made it invalid.
             text, answer = await self._insist(question, body, meter)
@@ -195,7 +197,7 @@ def read_answer(question: Question[T], completion: Completion) -> T:
     if completion.refusal:
         raise CallError(f"the judge sent a refusal: '{quote(completion.refusal)}'")
     try:
-        return question.read(final_json(completion.text))
+        return question.read(question.find(completion.text))
     except ValidationError as error:
         first = error.errors()[0]
         got = "" if first["type"] == "missing" else f", but got {quote(repr(first['input']), 80)}"

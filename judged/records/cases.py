@@ -35,6 +35,7 @@ class Case:
         return (
             self.answerable is False
             or self.expect.get("refuses") is True
+            or self.expect.get("admits_not_knowing") is True
             or self.expect.get("status") in REFUSAL_STATUSES
         )
 

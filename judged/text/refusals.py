@@ -5,7 +5,7 @@ sources can tell, and each other clause is a question or good manners. Whatever 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -21,7 +21,8 @@ _CONTRACTIONS |= {"'m": " am", "'ve": " have", "'re": " are", "'ll": " will", "'
 _CONTRACTION = re.compile(
     r"(?:can't|cannot|won't|n't|'m|'ve|'re|'ll|'d|(?:(?<=\bit)|(?<=that)|(?<=here))'s)\b"
 )
-_MARKS = re.compile(r"[*#>•]|\[\^?\d+\]|(?<!\w)_+|_+(?!\w)")
+_EMOJI = "\u2600-\u27bf\ufe0f\U0001f300-\U0001faff"
+_MARKS = re.compile(rf"[*#>•{_EMOJI}]|\[\^?\d+\]|(?<!\w)_+|_+(?!\w)")
 _MISSED_STOP = re.compile(r"( (?:[a-z]{2,}|[A-Z]{2,}))\.(?= [A-Z])")
 _BECAUSE = re.compile(r"\b(?:so|because|since|, (?:as|which)|پس|چون|زیرا|بنابراین|و نمی ?توانم)\b")
 _EDGES = " .。,،?؟'-[]()"
@@ -37,14 +38,23 @@ def refuses(reply: Reply, asked: Iterable[str]) -> bool:
 def is_refusal(text: str, asked: str = "") -> bool:
     """Whether the answer declines and asserts nothing. It may repeat what was `asked`."""
     declined = False
+    for kind in _clauses(text, asked):
+        if kind == "asserts":
+            return False
+        declined = declined or kind == "declines"
+    return declined
+
+
+def declines_in_part(text: str, asked: str = "") -> bool:
+    """Whether some clause declines, whatever the others say."""
+    return "declines" in _clauses(text, asked)
+
+
+def _clauses(text: str, asked: str) -> Iterator[Kind]:
     for start, end in claim_spans(text):
         # What was asked matters only to a sentence with a value, so the others are read once for all cases.
         sentence = text[start:end]
-        for kind in _kinds(sentence, asked if phrases.VALUE.search(normalise(sentence)) else ""):
-            if kind == "asserts":
-                return False
-            declined = declined or kind == "declines"
-    return declined
+        yield from _kinds(sentence, asked if phrases.VALUE.search(normalise(sentence)) else "")
 
 
 @lru_cache(maxsize=64)

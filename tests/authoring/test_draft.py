@@ -93,9 +93,42 @@ def test_nothing_unchecked_is_kept():
     assert reasons == {case["question"]: reason for reason, case in faulty.items()} | {"": "malformed"}
     assert [(case.id, case.expect) for case in result.cases] == [
         ("fact", {"answer_has_figures": ["5 pm"], "answer_contains_all": ["Thursday"], "refuses": False}),
-        ("parking_permit", {"refuses": True}),
+        ("parking_permit", {"admits_not_knowing": True}),
     ]
     assert "Which room has the AI Club?" in repr(result)
+
+
+def test_a_loosely_written_reply_gives_gates_on_figures_and_names_but_not_on_words(folder):
+    facts = [
+        "The clinic is in Lisbon, beside the harbour.",
+        "We open 9am-5pm on weekdays.",
+        "Cancel at least 48 hours before a visit.",
+        "Our phone number is 01632 960418.",
+        "Crown: $850",
+    ]
+    (folder / "clinic.md").write_text("\n\n".join(facts))
+    cases = [
+        written("Where is the clinic?", facts[0], ["**Lisbon**", "harbour"], "D1§1", "Fact", earlier="N/A"),
+        written("And when?", facts[1], "9am-5pm", "D1§2", "follow-up", earlier=["Are you open on weekdays?"]),
+        {
+            "kind": "fact",
+            "sections": "D1§3",
+            "question": "When must I cancel?",
+            "answer": facts[2],
+            "facts": 48,
+        },
+        written("What is your phone number?", facts[3], ["01632 960418"], "D1§4"),
+        written("How much is a crown?", "A crown is $850.", ["$850"], "D1§5"),
+    ]
+    with ScriptedServer([f"Here they are:\n```json\n{json.dumps(cases)}\n```\nGood luck!"]) as server:
+        result = draft(server, "clinic.md")
+    assert [(len(case.turns), next(iter(case.expect.values()))) for case in result.cases] == [
+        (1, ["Lisbon"]),
+        (2, ["9am", "5pm"]),
+        (1, ["48 hours"]),
+        (1, ["01632 960418"]),
+        (1, ["850"]),
+    ]
 
 
 def test_replies_are_cached_and_no_file_is_overwritten():

@@ -20,6 +20,17 @@ ANSWERS = [
     ("۹۰ هزار", "هزینه ۹۰٬۰۰۰ تومان است.", True),
     ("۹۰ هزار", "هزینه ۹۰ تومان است.", False),
     ("7", "مهلت هفت‌روزه دارید.", True),
+    ("72 hours", "After **three days**.", True),
+    ("72 hours", "After three weeks.", False),
+    ("12 months", "It lasts a year.", True),
+    ("24 hours", "It costs £3 a day.", False),
+    ("30 days", "One month.", False),
+    ("هفت روز", "تا یک هفته.", True),
+    ("8p", "It is £0.08 a minute.", True),
+    ("8p", "It is £0.80 a minute.", False),
+    ("01632 960418", "Ring 01632 960 418.", True),
+    ("01632 960418", "Ring 01632 960 419.", False),
+    ("021-88776655", "تلفن: ۰۲۱۸۸۷۷۶۶۵۵", True),
 ]
 
 
@@ -34,3 +45,20 @@ def test_figures_are_compared_by_value():
 def test_a_text_without_a_figure_is_refused():
     with pytest.raises(judged.InputError, match="holds no figure"):
         judged.run({"cases": [{"answer": "Yes", "expect": {"answer_has_figures": "Monday"}}]}, judge="none")
+
+
+def test_a_reply_that_does_not_know_may_add_a_figure_of_the_documents_but_no_other(folder):
+    (folder / "seats.md").write_text("A child seat costs £3 a day.")
+    answers = {
+        "I couldn't find anything about **trailers**. We do offer child seats for £3 a day!": True,
+        "I have nothing on trailers for 2 dogs. One of our shops may know.": True,
+        "اطلاعاتی دربارهٔ یدک‌کش ندارم. صندلی کودک روزی ۳ پوند است.": True,
+        "چیزی دربارهٔ یدک‌کش ذکر نشده است. 🎁": True,
+        "I couldn't find the price. Trailers are £7 a day.": False,
+        "Yes, trailers are £3 a day.": False,
+        "No, we don't rent trailers.": False,
+    }
+    asked = {"question": "Do you rent trailers for 2 dogs?", "expect": {"admits_not_knowing": True}}
+    suite = {"documents": "seats.md", "cases": [asked | {"answer": answer} for answer in answers]}
+    results = judged.run(suite, judge="none").run.results
+    assert {answer: each.verdict == "PASS" for answer, each in zip(answers, results, strict=True)} == answers

@@ -50,9 +50,14 @@ def usable(documents: Documents) -> list[Section]:
     return [
         replace(section, text=section.text[start:end])
         for section in documents.sections
-        if not section.is_heading and len(words(section.text)) >= _LEAST_WORDS and not section.tainted
+        if not section.is_heading and _says_something(section.text) and not section.tainted
         for start, end in cut(section.text, (0, len(section.text)), _PIECE)
     ]
+
+
+def _says_something(text: str) -> bool:
+    """A row of a price list does so in two words."""
+    return len(words(text)) >= _LEAST_WORDS or bool(re.search(r": .*\d", text))
 
 
 def plan(sections: Sequence[Section], cases: int, seed: int, window: int) -> list[Part]:

@@ -1,10 +1,11 @@
 """What the model is asked for one part of the documents."""
 
+import re
 from typing import Any
 
 from judged.authoring.drafting.plan import Part
 from judged.llm.asker import Question, strict_object
-from judged.llm.json_text import data_message
+from judged.llm.json_text import data_message, final_json, without_thinking
 
 KINDS = {
     "fact": "a plain fact from one section.",
@@ -71,15 +72,22 @@ def question_for(part: Part) -> Question[list[Any]]:
     )
     data = data_message({"sections": sections, "other_topics": part.other_topics, "wanted": part.wanted})
     schema = strict_object(cases=_list(case, count))
-    return Question("cases", INSTRUCTIONS, data, schema, _cases, _TOKENS_PER_CASE * count)
+    return Question("cases", INSTRUCTIONS, data, schema, _cases, _TOKENS_PER_CASE * count, _json)
 
 
 def _list(item: dict[str, Any], most: int) -> dict[str, Any]:
     return {"type": "array", "items": item, "maxItems": most}
 
 
+def _json(reply: str) -> dict[str, Any]:
+    """A model that is not held to the schema often gives the list alone."""
+    listed = re.match(r"[^{]*(\[\s*\{.*\}\s*\])[^}]*\Z", without_thinking(reply), re.DOTALL)
+    return final_json(f'{{"cases": {listed[1]}}}' if listed else reply)
+
+
 def _cases(reply: dict[str, Any]) -> list[Any]:
     """One bad case is dropped later. It is no reason to pay for the others again."""
-    if not isinstance(cases := reply.get("cases"), list):
+    cases = next(iter(reply.values())) if len(reply) == 1 else reply.get("cases")
+    if not isinstance(cases, list):
         raise ValueError('it has no list under "cases"')
     return cases

@@ -27,7 +27,7 @@ _LEADING = re.compile(r"(?:(?:The|This|That|Your|Our|An?|In|On|At|For|Every|Each
 _OPENS = re.compile(r"(?:^|[.!?:|\n—–])[\W\d_]*$")
 _BY_OR_AT = re.compile(r"\b(?:with|by|via|at|from|is) \**$")
 _AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St)\. $")
-_PERSIAN = re.compile(
+PERSIAN_NAME = re.compile(
     rf"(?<!{LETTER})(?:(?:(?:یک|دو|سه|چهار|پنج)[ \u200c]?)?شنبه|جمعه|{'|'.join(_CITIES.split())}"
     rf"|(?:(?<=\d )|(?<=ماه )|(?=\w+[ \u200c](?:ماه|\d)))(?:{'|'.join(SOLAR_MONTHS.split())})"
     r"|(?:(?<=آقای )|(?<=خانم )|(?<=دکتر )|(?<=مهندس )|(?<=خیابان )|(?<=بلوار )|(?<=کوچهٔ ))"
@@ -53,7 +53,7 @@ def names_in(answer: Answer) -> Iterator[re.Match[str]]:
         if name and _is_name(name, answer):
             yield name
     if answer.persian:
-        yield from (each for each in _PERSIAN.finditer(text) if each[0] not in STOP_WORDS)
+        yield from (each for each in PERSIAN_NAME.finditer(text) if each[0] not in STOP_WORDS)
 
 
 def _is_name(found: re.Match[str], answer: Answer) -> bool:
