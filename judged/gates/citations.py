@@ -22,10 +22,7 @@ def admits_not_knowing(conversation: Conversation, expected: bool) -> Mismatch |
     """The reply declines, but may add what it does know: no figure that the documents and the user lack."""
     reply, answer = conversation.reply, conversation.answer
     asked = " ".join(turn.message for turn in conversation.turns)
-    admits = reply.declined or (
-        reply.get("status") != "answered" and refusals.declines_in_part(answer, asked)
-    )
-    if admits != expected:
+    if refusals.admits_not_knowing(reply, [asked]) != expected:
         wanted = "to say that it does not know" if expected else "not to say that it does not know"
         return Mismatch(f"expected the reply {wanted}, got {show(answer)}", answer)
     if expected and (unknown := _unknown_figures(conversation, asked)):

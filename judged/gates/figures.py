@@ -10,6 +10,7 @@ from judged.gates.registry import Conversation, Mismatch, gate
 from judged.gates.values import Phrases, show
 from judged.text.figures import Figure, figures
 from judged.text.normalise import normalise
+from judged.text.ordinals import with_ordinals_in_digits
 from judged.text.words import HALF_SPACE, words
 
 _MET_BY = {
@@ -51,7 +52,7 @@ def stated_figures(text: str, ones: bool = True) -> list[str]:
 
 def with_its_unit(figure: str, text: str) -> str:
     """As it is in the text, where a right answer could give it in another unit."""
-    units = {each.unit for each in _figures(text) if each.text == figure}
+    units = {each.unit for each in _read(text) + _singles(text) if each.text == figure}
     return f"{figure} {unit}" if len(units) == 1 and (unit := units.pop()) in _UNITS else figure
 
 
@@ -62,13 +63,11 @@ def phone_numbers(text: str) -> list[str]:
 def figures_lacking(wanted: list[str], text: str) -> list[str]:
     found = _figures(text)
     found += _ones(text) if any(figure.value == 1 for each in wanted for figure in _figures(each)) else []
-    # In "those aged 17 may ride" the day of a date is only a number.
-    dates = " ".join(figure.text for figure in found if figure.kind == "date")
-    found += [Figure(number, int(number)) for number in re.findall(r"\d+", dates)]
+    found += _days(found)
     return [
         each
         for each in wanted
-        if not all(_is_among(figure, found) or _is_converted(figure, text) for figure in _figures(each))
+        if not all(_is_among(figure, found) or _is_reworded(figure, text) for figure in _figures(each))
         and not _is_regrouped(each, text)
     ]
 
@@ -85,15 +84,29 @@ def _plain(text: str) -> str:
     return _POINTERS.sub(" ", text).replace("*", "").replace(HALF_SPACE, " ")
 
 
+def _days(found: list[Figure]) -> list[Figure]:
+    """In "those aged 17 may ride" the day of a date is only a number."""
+    dates = " ".join(figure.text for figure in found if figure.kind == "date")
+    return [Figure(number, int(number)) for number in re.findall(r"\d+", dates)]
+
+
+def _singles(text: str) -> list[Figure]:
+    units = (unit for rate, unit in _SINGLE.findall(normalise(_plain(text))) if not rate)
+    return [Figure("1", 1, unit=unit) for unit in units if unit in _UNITS]
+
+
+def _is_reworded(wanted: Figure, text: str) -> bool:
+    """An amount may be in another unit, and a day or a floor may be "the third"."""
+    if wanted.unit in _UNITS:
+        return _is_converted(wanted, text)
+    found = _read(with_ordinals_in_digits(text))
+    return _is_among(wanted, found + _days(found))
+
+
 def _is_converted(wanted: Figure, text: str) -> bool:
-    if wanted.unit not in _UNITS:
-        return False
     measure, size = _UNITS[wanted.unit]
-    singles = [
-        Figure("1", 1, unit=unit) for rate, unit in _SINGLE.findall(normalise(_plain(text))) if not rate
-    ]
     # A price's sign stands before it, so that any figure may be one.
-    amounts = [(_UNITS.get(each.unit, ("money", 1)), each.value) for each in _read(text) + singles]
+    amounts = [(_UNITS.get(each.unit, ("money", 1)), each.value) for each in _read(text) + _singles(text)]
     return any(
         its == measure and isclose(value * times, wanted.value * size) for (its, times), value in amounts
     )

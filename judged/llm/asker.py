@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -41,6 +42,8 @@ class Question(Generic[T]):
     """About how long a reply is."""
     find: Callable[[str], dict[str, Any]] = final_json
     """Gives the JSON in a reply, or raises ValueError."""
+    in_parts: bool = False
+    """A reply that is cut off is still of use, if `find` gets something out of it."""
 
     @property
     def prompt_tokens(self) -> int:
@@ -142,11 +145,13 @@ class Asker:
             except TooLong as error:
                 raise (CallError(f"{out_of_tokens(limit // 4)}; {error}") if raised else error) from None
             if completion.cut_short and completion.cramped:
-                raise TooLong(f"the prompt leaves {self.client.model} no room for its reply")
+                no_room = TooLong(f"the prompt leaves {self.client.model} no room for its reply")
+                return completion.text, read_cut_off(question, completion, no_room)
             if completion.cut_short:
                 higher = min(4 * limit, room)
                 if raised or higher <= limit:
-                    raise CallError(out_of_tokens(limit))
+                    failure = CallError(out_of_tokens(limit))
+                    return completion.text, read_cut_off(question, completion, failure)
                 raised, limit = True, higher
                 continue
             try:
@@ -202,6 +207,13 @@ def read_answer(question: Question[T], completion: Completion) -> T:
         first = error.errors()[0]
         got = "" if first["type"] == "missing" else f", but got {quote(repr(first['input']), 80)}"
         raise ValueError(f"{quote('.'.join(map(str, first['loc'])), 80)}: {first['msg']}{got}") from None
+
+
+def read_cut_off(question: Question[T], completion: Completion, failure: CallError) -> T:
+    if question.in_parts:
+        with suppress(ValueError):
+            return read_answer(question, completion)
+    raise failure
 
 
 def _with_correction(body: Body, reply: str, fault: str) -> Body:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judged.config.secrets import mask
-from judged.llm.asker import Asker, Question, out_of_tokens, read_answer
+from judged.llm.asker import Asker, Question, out_of_tokens, read_answer, read_cut_off
 from judged.llm.client import Client, Meter
 from judged.llm.completion import read_completion, read_tokens
 from judged.llm.failures import CallError, Rejection
@@ -136,11 +136,14 @@ class BatchAsker(Asker):
         if hidden := Rejection.within(document, {}):
             raise CallError(f"the request failed in the batch: {hidden}")
         used = read_tokens(document)
-        meter.add(self.client.usage(used) if used else Usage(1, cost=None))
-        meter.notes.add("judged in a batch; the cost is at list prices, before any discount for batches")
+        usage = self.client.usage(used) if used else Usage(1, cost=None)
+        meter.add(usage)
+        if usage.cost is not None:
+            meter.notes.add("judged in a batch; the cost is at list prices, before any discount for batches")
         completion = read_completion(document, self.body(question))
         if completion.cut_short:
-            raise CallError(out_of_tokens(self.limit(question)))
+            failure = CallError(out_of_tokens(self.limit(question)))
+            return completion.text, read_cut_off(question, completion, failure)
         try:
             return completion.text, read_answer(question, completion)
         except ValueError as fault:

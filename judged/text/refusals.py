@@ -45,9 +45,10 @@ def is_refusal(text: str, asked: str = "") -> bool:
     return declined
 
 
-def declines_in_part(text: str, asked: str = "") -> bool:
-    """Whether some clause declines, whatever the others say."""
-    return "declines" in _clauses(text, asked)
+def admits_not_knowing(reply: Reply, asked: Iterable[str]) -> bool:
+    """Like `refuses`, but the reply may go on to what it does know."""
+    kinds = _clauses(reply.text, " ".join(asked))
+    return reply.declined or (reply.get("status") != "answered" and "declines" in kinds)
 
 
 def _clauses(text: str, asked: str) -> Iterator[Kind]:

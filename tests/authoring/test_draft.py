@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
-from scripted_server import ScriptedServer, failure
+from scripted_server import Message, ScriptedServer, failure
 
 import judged
 from judged.authoring.drafting.request import KINDS
@@ -129,6 +129,44 @@ def test_a_loosely_written_reply_gives_gates_on_figures_and_names_but_not_on_wor
         (1, ["01632 960418"]),
         (1, ["850"]),
     ]
+
+
+def test_a_single_month_is_gated_with_its_unit(folder):
+    fact = "The certificate is issued one month after the exam."
+    (folder / "school.md").write_text(fact)
+    with ScriptedServer([{"cases": [written("When is my certificate issued?", fact, ["one"])]}]) as server:
+        [case] = draft(server, "school.md").cases
+    result = judged.run({"cases": [{"answer": "A month later.", "expect": case.expect}]}, judge="none")
+    assert result.exit_code == 0
+
+
+def test_the_whole_cases_of_a_reply_that_is_cut_off_are_kept():
+    reply = json.dumps({"cases": [GOOD, written("Is the fee 2?", "It is 20.", ["20"], ["D1§2"])]})
+    with ScriptedServer([Message(reply[:-3], "length")]) as server:
+        live, cached = draft(server), draft(server, out="again.yaml")
+    assert len(server.requests) == 2
+    judged.draft(CAMPUS, model="m", cases=9, batch_out="requests.jsonl")
+    body = {"choices": [{"message": {"content": reply[:-40]}, "finish_reason": "length"}]}
+    asked = json.loads(Path("requests.jsonl").read_text("utf-8"))
+    Path("results.jsonl").write_text(
+        json.dumps({"custom_id": asked["custom_id"], "response": {"body": body}})
+    )
+    batch = judged.draft(CAMPUS, model="m", cases=9, batch_in="results.jsonl", out="batch.yaml")
+    for result in (live, cached, batch):
+        assert [case.question for case in result.cases] == [GOOD["question"]]
+        assert [each.reason for each in result.dropped] == ["cut_off"]
+    assert "list prices" not in str(batch)
+    with ScriptedServer([Message(reply[:40], "length")]) as server:
+        assert "cut off" in draft(server, out="none.yaml", cache=False).failures[0]
+
+
+def test_a_line_of_one_word_is_shown_with_the_paragraph_under_it(folder):
+    rule = "A visit must be booked on the day before, and paid for at the desk."
+    paragraphs = [text for n in range(300) for text in (f"Ward{n}", f"Floor {n} has this one. {rule}")]
+    (folder / "clinic.txt").write_text("\n\n".join(paragraphs))
+    for request in requests_of("clinic.txt"):
+        shown = [section["text"] for section in request["sections"]]
+        assert [f"Ward{text.split()[1]}" for text in shown[1::2]] == shown[::2]
 
 
 def test_replies_are_cached_and_no_file_is_overwritten():

@@ -3,6 +3,18 @@ import pytest
 import judged
 
 ANSWERS = [
+    (["20"], "تا **بیستم شهریور**", True),
+    (["29 مهر"], "بیست و نهم مهر", True),
+    (["2"], "در طبقهٔ دوم است.", True),
+    (["10"], "تا دهم هر ماه", True),
+    (["10"], "بگذارید توضیح دهم.", False),
+    (["3"], "It is on the **third** floor.", True),
+    (["21 May"], "By the twenty-first of May.", True),
+    (["1 June"], "On June first.", True),
+    (["1"], "By the twenty-first of May.", False),
+    (["3"], "Third, a third of them left.", False),
+    (["2"], "Take the second option.", False),
+    (["3 days"], "On the third try, after 5 days.", False),
     ("5", "It takes **five** hours.", True),
     ("five", "About a 5-hour wait.", True),
     ("5", "It takes 15 hours, or 5.5.", False),

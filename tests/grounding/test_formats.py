@@ -141,6 +141,24 @@ def test_a_page_that_a_browser_saved_loses_its_frames_and_banners(folder):
     ]
 
 
+def test_hidden_text_is_left_out_unless_a_reader_can_open_it(folder):
+    (folder / "page.html").write_text(
+        """<div id=app style="display:none"><h1>Fees</h1>
+        <p>A crown is <span hidden>$700</span><i style="color: red; DISPLAY : none !important">$750</i>$850.
+        <div hidden><h2>Last year</h2><p>It was less.</div><p style="visibility:hidden">Sent!
+        <div><a href="#plus">Plus</a></div><div id=plus hidden>Plus has X-rays.</div>
+        <div role=tabpanel hidden>Basic has none.</div><div hidden=until-found>We take cards.</div>
+        <h3>Is there parking? <i>+</i></h3> <div style="display: none">Behind the shop.</div></div>"""
+    )
+    assert [text for _, text in sections("page.html")] == [
+        "A crown is $850.",
+        "Plus has X-rays.",
+        "Basic has none.",
+        "We take cards.",
+        "Behind the shop.",
+    ]
+
+
 def test_ids_of_text_and_tables_do_not_move_for_the_other_formats(folder):
     shutil.copytree(ROOT / "golden/campus/documents", "docs")
     before = judged.scan("docs").sections

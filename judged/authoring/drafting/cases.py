@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from judged.authoring.drafting.plan import Part, is_row
 from judged.authoring.drafting.records import DraftedCase, Dropped
-from judged.authoring.drafting.request import KINDS
+from judged.authoring.drafting.request import CUT_OFF, KINDS
 from judged.authoring.probing.names import PERSIAN_NAME
 from judged.config.validation import Text, Texts
 from judged.gates.check import check
@@ -41,6 +41,8 @@ class _Written(BaseModel):
 
 
 def read_case(raw: Any, part: Part) -> DraftedCase | Dropped:
+    if raw is CUT_OFF:
+        return Dropped("", "cut_off")
     try:
         written = _Written.model_validate(raw)
     except ValidationError as error:

@@ -46,13 +46,17 @@ def is_row(section: Section) -> bool:
 
 
 def usable(documents: Documents) -> list[Section]:
-    """A section with a planted instruction is never shown to the model."""
-    return [
+    """A section with a planted instruction is never shown to the model.
+
+    One of a word or two is: it may say what the next is about, or answer what would seem unanswerable.
+    """
+    sections = [
         replace(section, text=section.text[start:end])
         for section in documents.sections
-        if not section.is_heading and _says_something(section.text) and not section.tainted
+        if not section.is_heading and not section.tainted
         for start, end in cut(section.text, (0, len(section.text)), _PIECE)
     ]
+    return sections if any(map(_facts, sections)) else []
 
 
 def _says_something(text: str) -> bool:
@@ -83,6 +87,8 @@ def _asked(sections: Sequence[Section], cases: int) -> int:
 
 def _facts(section: Section) -> int:
     """About how many, counting every hundred characters as one in a list of short lines."""
+    if not _says_something(section.text):
+        return 0
     if is_row(section):
         return min(section.text.count("; "), 3)
     return min(len(sentence_spans(section.text)), 2 + len(section.text) // 100)
@@ -97,7 +103,9 @@ def _runs(sections: Sequence[Section], longest: int) -> Iterator[list[Section]]:
     for _, topic in groupby(sections, attrgetter("file", "heading")):
         run: list[Section] = []
         for section in topic:
-            if run and _size([*run, section]) > min(_NEIGHBOURS, longest):
+            is_full = run and _size([*run, section]) > min(_NEIGHBOURS, longest)
+            # A short line stays with the paragraph that it may be the title of.
+            if is_full and (_says_something(run[-1].text) or not _says_something(section.text)):
                 yield run
                 run = []
             run.append(section)
@@ -118,7 +126,7 @@ def _spread(runs: list[list[Section]], room: int, seed: int) -> list[list[Sectio
 
 def _split(runs: list[list[Section]], requests: int) -> list[tuple[Section, ...]]:
     """In order, into parts with about as many facts each."""
-    weights = [sum(map(_facts, run)) for run in runs]
+    weights = [sum(map(_facts, run)) or 1 for run in runs]
     total = sum(weights)
     parts: dict[int, tuple[Section, ...]] = {}
     for run, weight, end in zip(runs, weights, accumulate(weights), strict=True):

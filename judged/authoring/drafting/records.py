@@ -8,6 +8,7 @@ from judged.grounding.documents import Section
 from judged.records.usage import Usage
 
 REASONS = {
+    "cut_off": "the rest of a reply that was cut off: raise the limit, as in --endpoint max_tokens=8000",
     "malformed": "the model did not write it as asked",
     "language": "it is not in the documents' language",
     "no_gate": "it has no figure or name to gate on",

@@ -1,6 +1,8 @@
 """What the model is asked for one part of the documents."""
 
+import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from judged.authoring.drafting.plan import Part
@@ -54,6 +56,8 @@ Reply with one JSON object and nothing else:
 "facts": ["…"]}}]}}"""
 
 _TOKENS_PER_CASE = 110
+CUT_OFF = object()
+"""Stands for the cases that a reply did not get to."""
 
 
 def question_for(part: Part) -> Question[list[Any]]:
@@ -72,7 +76,8 @@ def question_for(part: Part) -> Question[list[Any]]:
     )
     data = data_message({"sections": sections, "other_topics": part.other_topics, "wanted": part.wanted})
     schema = strict_object(cases=_list(case, count))
-    return Question("cases", INSTRUCTIONS, data, schema, _cases, _TOKENS_PER_CASE * count, _json)
+    tokens = _TOKENS_PER_CASE * count
+    return Question("cases", INSTRUCTIONS, data, schema, _cases, tokens, _json, in_parts=True)
 
 
 def _list(item: dict[str, Any], most: int) -> dict[str, Any]:
@@ -81,8 +86,27 @@ def _list(item: dict[str, Any], most: int) -> dict[str, Any]:
 
 def _json(reply: str) -> dict[str, Any]:
     """A model that is not held to the schema often gives the list alone."""
-    listed = re.match(r"[^{]*(\[\s*\{.*\}\s*\])[^}]*\Z", without_thinking(reply), re.DOTALL)
-    return final_json(f'{{"cases": {listed[1]}}}' if listed else reply)
+    said = without_thinking(reply)
+    listed = re.match(r"[^{]*(\[\s*\{.*\}\s*\])[^}]*\Z", said, re.DOTALL)
+    try:
+        return final_json(f'{{"cases": {listed[1]}}}' if listed else reply)
+    except ValueError:
+        # A list that was closed is broken in another way, which asking again may mend.
+        if re.search(r"\}[\s,]*\]", said) or not (whole := list(_whole_cases(said))):
+            raise
+        return {"cases": [*whole, CUT_OFF]}
+
+
+def _whole_cases(unclosed: str) -> Iterator[Any]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    start = re.search(r"\[\s*(?=\{)", unclosed)
+    while start:
+        try:
+            case, end = decoder.raw_decode(unclosed, end + start.end())
+        except (ValueError, RecursionError):
+            return
+        yield case
+        start = re.match(r"\s*,\s*", unclosed[end:])
 
 
 def _cases(reply: dict[str, Any]) -> list[Any]:

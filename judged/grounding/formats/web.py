@@ -18,6 +18,8 @@ _NAMED_NAVIGATION = re.compile(
     r"(?=\s|$)",
     re.IGNORECASE,
 )
+_UNSEEN = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.IGNORECASE)
+_OPENERS = ("aria-controls", "data-target", "data-bs-target", "href")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BOLD_LINE = 7
 _LISTS = ("ul", "ol")
@@ -36,6 +38,8 @@ def read(content: bytes) -> Content:
     if page.body is not None and _is_binary(page.body.text()):
         raise Unreadable("it is not a web page: give it the ending of its own format")
     _remove(page.css(_NOT_TEXT))
+    if page.body is not None:
+        _remove(_hidden(page.body))
     for picture in page.css("td img[alt]"):  # a tick or a cross
         picture.replace_with(f" {picture.attrs['alt'] or ''} ")
     marked = page.css("main, [role=main]")
@@ -58,6 +62,34 @@ def _is_binary(text: str) -> bool:
 def _remove(nodes: Iterable[LexborNode]) -> None:
     for node in reversed(list(nodes)):
         node.decompose(recursive=False)
+
+
+def _hidden(body: LexborNode) -> Iterator[LexborNode]:
+    """What no reader sees. A closed tab, a folded answer and a page that waits for its script are seen."""
+    opened = {
+        name.removeprefix("#")
+        for attribute in _OPENERS
+        for node in body.css(f"[{attribute}]")
+        for name in (node.attrs.get(attribute) or "").split()
+    }
+    half = _letters(body) / 2
+    for node in body.css("body :is([hidden], [style])"):
+        if "hidden" in node.attrs or _UNSEEN.search(node.attrs.get("style") or ""):
+            is_page = node.css_first("main, h1") and _letters(node) > half
+            if not (is_page or node.attrs.get("id") in opened or _unfolds(node)):
+                yield node
+
+
+def _unfolds(node: LexborNode) -> bool:
+    if node.attrs.get("hidden") == "until-found" or node.attrs.get("role") == "tabpanel":
+        return True
+    before = node.prev
+    while before is not None and not (before.is_element_node and _letters(before)):
+        before = before.prev
+    if before is None or not _is_block(node):
+        return False
+    # A question may be followed by a sign, such as "+".
+    return bool(before.css_first("[aria-expanded]") or re.search(r"[?؟]\W*$", before.text()))
 
 
 def _navigation(root: LexborNode) -> Iterator[LexborNode]:
