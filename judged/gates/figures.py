@@ -99,7 +99,7 @@ def _is_reworded(wanted: Figure, text: str) -> bool:
     """An amount may be in another unit, and a day or a floor may be "the third"."""
     if wanted.unit in _UNITS:
         return _is_converted(wanted, text)
-    found = _read(with_ordinals_in_digits(text))
+    found = _read(with_ordinals_in_digits(_POINTERS.sub(" ", text)))
     return _is_among(wanted, found + _days(found))
 
 
