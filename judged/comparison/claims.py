@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from judged.comparison.answers import same_answers
-from judged.comparison.grounds import absent_words, nearest_evidence, stems_of
 from judged.comparison.pairing import Pairing
 from judged.comparison.records import ChangedClaim, ClaimChanges
 from judged.comparison.scores import Metric
@@ -13,6 +12,7 @@ from judged.records.scores import Claim, Scored
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import sign_flip_test
 from judged.summary.case_scores import CaseScore
+from judged.summary.grounds import absent_words, nearest_evidence, stems_of
 from judged.text.overlap import figures
 
 _REWORDED = 0.6

@@ -69,7 +69,7 @@ def scan_view(documents: Documents, clean_too: bool = False) -> Group:
                 for finding in section.findings
             ]
             body = Group(*details, plain(section.text, "dim", limit=300))
-            lines += [_place(section), Padding(body, (0, 0, 1, 2), expand=False)]
+            lines += [_place(section), Padding(body, (0, 0, 0, 2), expand=False), Text()]
     tainted = sum(section.tainted for section in documents.sections)
     return Group(
         *lines,

@@ -1,5 +1,6 @@
 """A run's view. A panel that `run_panels` lists shows on the terminal, in Markdown and on the page."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -92,9 +93,10 @@ def next_step(summary: Summary) -> str:
         return "Open the report, and read the answers with the lowest scores."
     if summary.riskiest:
         return "Open the report, and read the riskiest claims beside their evidence."
-    if not summary.run.info.gated:
+    info = summary.run.info
+    if not info.gated:
         return "Give the cases an `expect`, so that a wrong answer can fail."
-    return f"After a change, run it with --baseline {summary.run.info.id}"
+    return f"After a change, run it with --baseline {shlex.quote(info.label or info.id)}"
 
 
 def report_paths(*folders: Path) -> Facts:
@@ -185,15 +187,7 @@ def _trials(summary: Summary) -> Panel:
 
 
 def _scores(summary: Summary) -> Panel:
-    rows = [
-        [
-            label,
-            figures.score(metric.mean),
-            *(f"{cases:,}" for cases in metric.counts.values()),
-            figures.percent(metric.answer_rate.value) if metric.answer_rate else "",
-        ]
-        for label, metric in summary.labelled
-    ]
+    rows = [_score_row(label, metric) for label, metric in summary.labelled]
     counted = numbers(*(name.capitalize() for name in (*STATES, "answered")), whole=True)
     heads: list[str | Column] = ["Metric", Column("Mean", whole=True), *counted]
     lines = [(label, line) for label, metric in summary.labelled for line in unscored(metric)]
@@ -203,6 +197,11 @@ def _scores(summary: Summary) -> Panel:
         *conditions(summary),
     ]
     return Panel("Scores", blocks, "never change a verdict; 95% intervals in brackets", "scores", scored=True)
+
+
+def _score_row(label: str, metric: MetricSummary) -> list[str]:
+    answered = figures.percent(metric.answer_rate.value) if metric.answer_rate else ""
+    return [label, figures.score(metric.mean), *(f"{cases:,}" for cases in metric.counts.values()), answered]
 
 
 def _narrow_scores(summary: Summary, heads: Sequence[str | Column], rows: list[list[str]]) -> list[Block]:
@@ -215,9 +214,9 @@ def _narrow_scores(summary: Summary, heads: Sequence[str | Column], rows: list[l
         Line(Span(f"{', '.join(labels)}: {line.words}", limit=220), line.tone)
         for line, labels in sorted(shared.items(), key=lambda each: each[0].tone != "warn")[:2]
     ]
-    rate = next((metric.answer_rate for metric in summary.metrics), None)
-    if rate and all(metric.metric != ANSWER_RATE for metric in summary.computed):
-        rows = [*rows, [ANSWER_RATE, figures.score(rate), *[""] * len(STATES), ""]]
+    answered = summary.answered
+    if answered and answered.mean and all(metric.metric != ANSWER_RATE for metric in summary.computed):
+        rows = [*rows, _score_row(ANSWER_RATE, answered)]
     return [Table(heads[:-1], [row[:-1] for row in rows]), *lines]
 
 
@@ -316,13 +315,14 @@ def _risky(found: Risky) -> Entry:
         f"{found.failed} of {found.judgements} judgements" if found.judgements > 1 else "",
     ]
     verdict = Span(claim.verdict, "badge", TONES[claim.verdict])
+    nearest = [("evidence: ", Span(text, "said", limit=240))] if (text := found.evidence) else []
     return Entry(
         [
             (name, remarks(f"turn {claim.turn}" if claim.turn else "")),
             ", ".join(filter(None, figured)),
             Span(claim.text, "said", limit=240),
         ],
-        [(verdict, ": " if claim.reason else "", Span(claim.reason, "said", limit=240))],
+        [(verdict, ": " if claim.reason else "", Span(claim.reason, "said", limit=240)), *nearest],
     )
 
 

@@ -101,7 +101,8 @@ def routing_facts(run: Run, judge: str, brief: bool = False) -> Iterator[tuple[s
 def _offer(used: Usage) -> str:
     price = f" (${used.cost:.4f} with {PRICED_MODEL})" if used.cost else ""
     requests, tokens = count(used.requests, "request"), used.prompt_tokens + used.completion_tokens
-    return f": --judge cascade:MODEL would take {requests} and about {tokens:,} tokens{price}"
+    cost = f"about {tokens:,} tokens{price}"
+    return f". For an LLM's second opinion, --judge cascade:MODEL would take {requests} and {cost}"
 
 
 def _audit(audit: Audit) -> Iterator[str | Span]:

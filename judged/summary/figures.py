@@ -34,7 +34,10 @@ def counts(metric: MetricSummary) -> str:
 
 def usage(used: Usage) -> str:
     cost = "cost unknown" if used.cost is None else f"${used.cost:.4f}"
-    return f"{used.requests:,} requests, {used.prompt_tokens:,} + {used.completion_tokens:,} tokens, {cost}"
+    tokens = f"{used.prompt_tokens:,} + {used.completion_tokens:,} tokens"
+    if used.requests and not (used.prompt_tokens or used.completion_tokens):
+        tokens = "tokens not reported"
+    return f"{used.requests:,} requests, {tokens}, {cost}"
 
 
 def noise(measured: Noise) -> str:

@@ -8,13 +8,15 @@ from statistics import fmean
 
 from judged.records.runs import Run
 from judged.records.scores import Claim, Scored
+from judged.records.verdicts import CaseResult
+from judged.summary.grounds import nearest_evidence
 
 RISKIEST = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Risky:
-    case: str
+    result: CaseResult
     claim: Claim
     """As the surest of the judgements that failed it has it."""
     trial: int
@@ -26,17 +28,28 @@ class Risky:
     failed: int
     judgements: int
 
+    @property
+    def case(self) -> str:
+        return self.result.case.id
+
+    @property
+    def evidence(self) -> str:
+        """The sentence that comes nearest to the claim."""
+        attempt = next((each for each in self.result.trials if each.trial == self.trial), self.result.attempt)
+        place = nearest_evidence(attempt, self.claim)
+        return attempt.contexts[place.context][place.start : place.end] if place else ""
+
 
 def riskiest(run: Run) -> tuple[Risky, ...]:
     scores: dict[str, list[tuple[int, Scored]]] = defaultdict(list)
     for record in sorted(run.scores, key=lambda each: (each.trial, each.judge, each.repeat)):
         if isinstance(score := record.judgement.scores.get("faithfulness"), Scored):
             scores[record.case].append((record.trial, score))
-    found = (each for result in run.results for each in _failed(result.case.id, scores[result.case.id]))
+    found = (each for result in run.results for each in _failed(result, scores[result.case.id]))
     return tuple(heapq.nlargest(RISKIEST, found, key=lambda each: (each.risk, each.failed)))
 
 
-def _failed(case: str, scores: Sequence[tuple[int, Scored]]) -> Iterator[Risky]:
+def _failed(result: CaseResult, scores: Sequence[tuple[int, Scored]]) -> Iterator[Risky]:
     """The same words in the same turn are one claim, in whichever trial they were said."""
     failed = {(claim.turn, claim.text): None for _, score in scores for claim in score.claims if claim.failed}
     for turn, text in failed:
@@ -48,7 +61,7 @@ def _failed(case: str, scores: Sequence[tuple[int, Scored]]) -> Iterator[Risky]:
         trial, claim = max(judged, key=lambda each: _doubt(each[1]))
         failures, risks = zip(*(_doubt(each) for _, each in judged), strict=True)
         stated = all(each.risk is not None for _, each in judged)
-        yield Risky(case, claim, trial, fmean(risks), stated, sum(failures), len(judged))
+        yield Risky(result, claim, trial, fmean(risks), stated, sum(failures), len(judged))
 
 
 def _doubt(claim: Claim) -> tuple[bool, float]:

@@ -69,6 +69,8 @@ class Summary:
     reliability: tuple[Reliability, ...]
     metrics: tuple[MetricSummary, ...]
     computed: tuple[MetricSummary, ...]
+    answered: MetricSummary | None
+    """The answer rate of a judged run, whether or not it is among `computed`."""
     agreements: tuple[Agreement, ...]
     riskiest: tuple[Risky, ...]
     conditions: tuple[Condition | EachCondition, ...]
@@ -130,6 +132,7 @@ def summarise(run: Run) -> Summary:
     judged = [metric.scores for metric in metrics if metric.metric in SEE_REFUSALS]
     unjudged = computed_scores(run, judged=judged)
     computed = tuple(_metric(metric, None, scores, results) for metric, scores in unjudged.items())
+    answered = None
     if metrics:
         shares = unjudged.get(ANSWER_RATE) or answer_shares(run, judged)
         answered = _metric(ANSWER_RATE, None, shares, results)
@@ -152,6 +155,7 @@ def summarise(run: Run) -> Summary:
         reliability=reliability(run),
         metrics=metrics,
         computed=computed,
+        answered=answered,
         agreements=tuple(
             agreement(a.metric, (a.judge.name, b.judge.name), a.scores, b.scores)
             for a, b in combinations(metrics, 2)

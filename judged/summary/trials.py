@@ -5,7 +5,7 @@ from math import comb
 
 from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
-from judged.stats.intervals import Interval, mean_interval
+from judged.stats.intervals import Interval, rate_interval
 
 _EVERY_K_UP_TO = 10
 
@@ -31,8 +31,8 @@ def reliability(run: Run) -> tuple[Reliability, ...]:
 
     def drawing(k: int) -> Reliability:
         all_among = {some: comb(some, k) / comb(n, k) for some in {*passes, *(n - c for c in passes)}}
-        at_least_one = mean_interval([1 - all_among[n - c] for c in passes], groups)
-        return Reliability(k, at_least_one, mean_interval([all_among[c] for c in passes], groups))
+        at_least_one = rate_interval([1 - all_among[n - c] for c in passes], groups)
+        return Reliability(k, at_least_one, rate_interval([all_among[c] for c in passes], groups))
 
     return tuple(drawing(k) for k in range(1, n + 1) if k <= _EVERY_K_UP_TO or k % 10 == 0 or k == n)
 

@@ -217,7 +217,7 @@ def test_a_local_run_and_a_dry_run_say_what_the_cascade_then_sends(server, cli):
     cases = [GOOD, BAD, DOUBTFUL, DERIVED, OBLIQUE, *drawn(1)]
     suite = cascade(server, cases)
     forecast = judged.run(suite, judge="local", out="a").to_dict()["summary"]["cascade"][0]["forecast"]
-    line = "3 of 6 answers: --judge cascade:MODEL would take 4 requests"
+    line = "3 of 6 answers. For an LLM's second opinion, --judge cascade:MODEL would take 4 requests"
     assert line in " ".join(cli("run", suite, "--judge", "local").stdout.split())
     estimate = judged.estimate(suite, repeats=1).total
     assert (forecast["requests"], forecast["prompt_tokens"]) == (estimate.requests, estimate.prompt_tokens)

@@ -1,5 +1,6 @@
 """Verdicts that rest on a share of trials, pass@k and pass^k, and a minimum for each case."""
 
+from dataclasses import astuple
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -86,6 +87,13 @@ def test_pass_at_k_and_pass_hat_k_equal_a_count_over_every_choice_of_trials():
         drawn = [choice for pattern in patterns for choice in combinations(pattern, each.k)]
         assert each.pass_at_k.value == pytest.approx(fmean("+" in choice for choice in drawn))
         assert each.pass_hat_k.value == pytest.approx(fmean("-" not in choice for choice in drawn))
+
+
+@pytest.mark.parametrize("patterns", [("++", "++"), ("++", "--", "++")])
+def test_trials_that_agree_have_the_interval_of_the_pass_rate(patterns):
+    summary = trying(*patterns, pass_share=0.5).summary
+    for each in summary.reliability:
+        assert astuple(each.pass_at_k) == pytest.approx(astuple(summary.pass_rate))
 
 
 def test_a_retry_does_not_count_as_a_trial():

@@ -107,6 +107,21 @@ def test_a_phone_number_in_persian_reads_from_the_left(page, sandbox):
     assert "021-9100-1234" in painted(page.locator("blockquote"))
 
 
+@pytest.mark.firefox
+def test_a_phone_number_reads_from_the_left_in_a_text_box_too(page, sandbox):
+    text = "شماره پشتیبانی 021-9100-1234 است."
+    page.goto(sandbox.url)
+    box, copy = page.get_by_label("D1"), page.locator("#documents .copy")
+    box.fill(text)
+    assert "021-9100-1234" in painted(copy) and box.input_value() == text
+    expect(box).to_have_css("-webkit-text-fill-color", "rgba(0, 0, 0, 0)")
+    page.keyboard.press("Control+a")
+    expect(copy).to_be_hidden()
+    expect(box).not_to_have_css("-webkit-text-fill-color", "rgba(0, 0, 0, 0)")
+    page.get_by_label("Questions").click()
+    sees(copy, text)
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [

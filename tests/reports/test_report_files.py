@@ -69,7 +69,7 @@ def test_only_a_fail_is_a_failure_and_scores_are_properties():
     text = Path("run/report.md").read_text()
     assert text.startswith("## ❌ shop: 1 of 3 cases failed")
     assert re.search(r"\| faithfulness \| 0\.50 \[.*\] \| 2 \| 0 \| 1 \| 0 \|", text)
-    assert "| Cats are free. | unsupported: No sentence has its words. |" in text
+    assert "| Cats are free. | unsupported: No sentence has its words.; evidence: Returns are free. |" in text
     assert "faithfulness of at least 0.9 by overlap was not shown" in text
 
 

@@ -101,3 +101,25 @@ def test_panels_with_nothing_to_say_are_hidden():
     assert "variance" not in repr(a)
     shown = repr(judged.compare(a, b))
     assert "no gates defined" in shown and "decide the verdict" not in shown and "By tag" not in shown
+
+
+def test_the_next_step_names_the_run_by_its_label(cli):
+    Path("suite.yaml").write_text(
+        "target: recorded\ncases: [{id: a, question: Q, answer: A, expect: {refuses: no}}]"
+    )
+    command = "run", "suite.yaml", "--judge", "none"
+    assert "--baseline 'first try'" in cli(*command, "--label", "first try").stdout
+    assert "Nothing changed" in cli(*command, "--baseline", "first try").stdout
+
+
+def test_the_answer_rate_has_its_counts(cli, suite):
+    unanswerable = case("b", "I don't know.", expect={"admits_not_knowing": True})
+    run([case("a", "Returns are free."), unanswerable])
+    lines = cli("rejudge", "run", "--judge", "agent.py:judge").stdout.splitlines()
+    assert next(line for line in lines if "answer_rate" in line).split()[-4:] == ["1", "0", "1", "0"]
+
+
+def test_a_risky_claim_stands_beside_its_nearest_evidence():
+    result = run([case("a", "Returns earn you a big voucher.")])
+    for shown in (repr(result), Path("run/report.md").read_text()):
+        assert "evidence: Returns are free." in shown

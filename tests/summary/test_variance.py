@@ -9,7 +9,7 @@ from scipy import stats
 from scripted_server import ScriptedServer, grade
 
 import judged
-from judged.stats.intervals import mean_interval, wilson
+from judged.stats.intervals import mean_interval, rate_interval, wilson
 from judged.stats.variance import interval_alpha, repeat_deviation
 
 
@@ -132,3 +132,12 @@ def test_the_interval_of_a_judges_deviation_holds_when_few_answers_flip(n):
     draws = np.random.default_rng(0).random((600, n, 2)) < 0.08
     intervals = [repeat_deviation(draw.astype(float).tolist()) for draw in draws]
     assert np.mean([each.low <= (0.08 * 0.92) ** 0.5 <= each.high for each in intervals]) >= 0.92
+
+
+@pytest.mark.parametrize(("groups", "size"), [(3, 1), (10, 1), (50, 1), (8, 5)])
+@pytest.mark.parametrize(("a", "b"), [(8, 2), (1, 1), (0.9, 0.1)])
+def test_the_interval_of_a_rate_over_trials_covers_it(groups, size, a, b):
+    random = np.random.default_rng(0)
+    draws = random.binomial(5, random.beta(a, b, (500, groups)).repeat(size, axis=1)) / 5
+    intervals = [rate_interval(draw.tolist(), np.arange(groups).repeat(size).tolist()) for draw in draws]
+    assert np.mean([each.low <= a / (a + b) <= each.high for each in intervals]) >= 0.93

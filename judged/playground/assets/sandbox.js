@@ -136,18 +136,43 @@ function reveal(next) {
   byId("results").scrollIntoView();
 }
 
+const LONGEST_COPY = 30_000;
+
+// A text box turns 021-9100-1234 around beside Persian, and marks put into it would change the text. So a copy with
+// the marks is drawn in its place, except while the reader edits within a number or selects.
+function textBox(attributes) {
+  const box = el("textarea", { dir: "auto", ...attributes });
+  const copy = el("div.text.copy", { dir: "auto", "aria-hidden": "true" });
+  let marks = [];
+  const follow = () => {
+    const { selectionStart: from, selectionEnd: to } = box;
+    const within = marks.some(([start, mark], at) => mark === OPEN_NUMBER && start < from && from < marks[at + 1][0]);
+    copy.hidden = !marks.length || (box === document.activeElement && (within || from < to));
+    copy.scrollTop = box.scrollTop;
+  };
+  box.addEventListener("input", () => {
+    marks = box.value.length <= LONGEST_COPY && HAS_RIGHT.test(box.value) ? marksInProse(box.value) : [];
+    copy.textContent = marks.length ? `${box.value}\n` : "";
+    insertMarks(textNodes(copy), () => [...marks]);
+    follow();
+  });
+  for (const name of ["selectionchange", "scroll", "focus", "blur"]) box.addEventListener(name, follow);
+  follow();
+  return el("div.box", {}, box, copy);
+}
+
 function addDocument() {
   const count = byId("documents").children.length;
-  const box = el("textarea", { rows: count ? 5 : 8, dir: "auto", required: !count });
+  const box = textBox({ rows: count ? 5 : 8, required: !count });
   byId("documents").append(el("label", {}, el("span.id", {}, `D${count + 1}`), box));
-  return box;
+  return box.firstChild;
 }
 
 function clear() {
   request.abort();
   // New boxes, since the old ones would bring their text back on Undo.
   byId("documents").replaceChildren();
-  byId("questions").replaceWith(el("textarea", { id: "questions", rows: 4, dir: "auto", required: true }));
+  byId("questions").parentElement.replaceWith(textBox({ id: "questions", rows: 4, required: true }));
   byId("strict").checked = false;
   addDocument();
   show(() => note("waiting"));
