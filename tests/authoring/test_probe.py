@@ -78,6 +78,8 @@ def test_a_run_without_a_passing_answer_is_an_error():
         ("ارسال رایگان است.", "ارسال رایگان نیست."),
         ("بله، سفارش فردا ارسال می‌شود.", "خیر، سفارش فردا ارسال نمی‌شود."),
         ("کالای حراجی ضمانت ندارد.", "کالای حراجی ضمانت دارد."),
+        ("It is worth noting that the lab is open.", "It is worth noting that the lab is not open."),
+        ("The Plough is your spot, as it takes dogs.", None),
         ("Room 12", None),
         ("Plant the dahlia tubers every spring.", None),
         ("It may rain in the afternoon.", None),
@@ -95,6 +97,7 @@ def test_a_negation_is_a_whole_sentence(answer, expected):
             "number",
             r"1\. Pay \$(?!40)(\d0) by card \[2\]\.\n2\. Keep the \$\1 receipt\.",
         ),
+        ("It began in the 1970s.", "number", r"It began in the (19[^7]|200)0s\."),
         ("We refund 100% of it.", "number", r"We refund [789]0% of it\."),
         ("It closes at 11 PM.", "number", r"It closes at (8|9|10) PM\."),
         ("It is due on March 31st.", "number", r"It is due on March 28th\."),
@@ -121,6 +124,25 @@ def test_only_the_figures_of_the_reference_must_be_gated():
     case = FEE | {"answer": "The fee is 20 dollars, at desk 7.", "expect": {"answer_has_figures": [20]}}
     found = probed([case, case | {"id": "referenced", "reference": "20 dollars"}])
     assert "number" in found["fee"]["missed"] and "number" in found["referenced"]["caught"]
+
+
+def test_a_gate_on_an_aside_is_not_among_those_to_add():
+    case = probed([FEE | {"reference": "It is 20 dollars."}])["fee"]
+    assert "name" in case["missed"]
+    assert case["expect"]["answer_has_figures"] == ["20"] and "answer_contains_all" not in case["expect"]
+
+
+def test_an_answer_that_admits_not_knowing_is_held_to_the_documents(folder):
+    (folder / "seats.md").write_text("A child seat costs £3 a day.")
+    case = {
+        "answer": "I have nothing on trailers. A child seat is £3.",
+        "expect": {"admits_not_knowing": True},
+    }
+    (folder / "suite.json").write_text(json.dumps({"documents": "seats.md", "cases": [case]}))
+    result = judged.run("suite.json", judge="none")
+    assert "number" in judged.probe(result).to_dict()["cases"][0]["caught"]
+    (folder / "seats.md").unlink()
+    assert "number" in judged.probe(result).to_dict()["cases"][0]["unknown"]
 
 
 def test_every_suggested_gate_passes_the_answer_and_stops_the_fault():

@@ -73,7 +73,8 @@ class Answer:
 
         These are the reference's, then those of each statement, and last those that only repeat the user.
         """
-        matches = list(found)
+        if not self.statements or not (matches := list(found)):
+            return
         placed = [
             (match, span)
             for span in self.statements

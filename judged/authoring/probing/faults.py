@@ -13,7 +13,7 @@ from judged.text.words import key_words
 _REFUSAL = "I'm sorry, but I don't have any information about that."
 _REFUSAL_IN_PERSIAN = "متأسفم، در این باره اطلاعاتی ندارم."
 _TRIES = 12
-_MARKS = re.compile(r"^[\s>*+•-]+|\*+|[ ,]*\0+")
+_MARKS = re.compile(r"^[^\w\"“«($€£]+|\*+|[ ,]*\0+")
 _LEANS = re.compile(
     r"(?:It|Its|They|Their|This|That|These|Those|He|She|His|Her|Yes|No|So|But|And|However|Also|Then|Otherwise"
     r"|این|آن|اما|ولی|پس|بله|خیر|نه)\b"
@@ -61,7 +61,7 @@ class Planter:
 
 
 def _whole_sentences(answer: Answer) -> Iterator[str]:
-    for span in () if answer.is_data else answer.statements:
+    for span in () if answer.is_data or answer.case.expects_refusal else answer.statements:
         said = answer.bare[slice(*span)]
         # Only a citation at its end can be left out without leaving a hole.
         if "\0" in said.strip("\0 .,") or "|" in said:

@@ -47,21 +47,27 @@ def rules_of(run: Run, suite: Path | None) -> Rules:
     *_, first = lineage(run).values()
     rules, wanted = Rules(read_info(first).started.date()), run.info.contract
     has_contract = wanted not in (None, "", fingerprint([]))
-    if not (suite or has_contract):
+    quotes = any("admits_not_knowing" in each.case.expect for each in run.results)
+    if not (suite or has_contract or quotes):
         return rules
     try:
         file, folder = suite_file_of(run.info, suite)
     except InputError:
         if suite:
             raise
-        return replace(rules, contract_lost=True)
+        return replace(rules, contract_lost=has_contract)
     if suite:
         for name in file.gates:
             load_module(name, folder)
-    if suite and file.gates and file.documents:
+    if file.documents and (quotes or (suite and file.gates)):
         from judged.grounding.documents import read_documents
 
-        rules = replace(rules, documents=read_documents(folder / file.documents, run.info.allow_passages))
+        try:
+            documents = read_documents(folder / file.documents, run.info.allow_passages)
+            rules = replace(rules, documents=documents)
+        except InputError:
+            if suite:
+                raise
     if not has_contract or (file.contract == "grounded" and fingerprint(file.categories) == wanted):
         return rules
     schema = folder / (file.contract or "")
@@ -102,6 +108,15 @@ class CaseGates:
         [(name, value)] = expect.items()
         gate = Checker.of(name, value, self.day)
         return bool(gate and gate.holds(self.untouched) and not gate.holds(faulty))
+
+    def fails_the_reference(self, expect: Expect) -> bool:
+        """Then it asks for an aside, which the next right answer may leave out."""
+        [(name, value)] = expect.items()
+        references = self._answer.case.references
+        if not references or name not in ("answer_has_figures", "answer_contains_all"):
+            return False
+        gate = Checker.of(name, value, self.day)
+        return not any(gate and gate.holds(self.conversation(Reply(each))) for each in references)
 
     def _holding(self, expect: Expect, day: date) -> dict[str, Checker]:
         """A gate that now fails the untouched answer would seem to catch every fault."""

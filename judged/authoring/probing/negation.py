@@ -23,6 +23,10 @@ _LEADING_CLAUSE = re.compile(
     r"|Assuming|Given)\b"
     r"|اگر|چون|وقتی|چنانچه|در صورت|از آنجا)(?:[^,،]|,\d)*(?:[,،] |$)"
 )
+_FRAME = re.compile(r"[\W_]*[Ii]t(?: is|['’]s) (?:\w+ ){1,2}(?:to \w+(?: in mind)?|\w+ing) that ")
+"""As in "It is important to note that", whose denial leaves the fact standing."""
+_REASON = re.compile(r", (?:as|because|since) ")
+"""It would argue against the denial."""
 
 _TOKEN = re.compile(r"[$€£]?[^\W_]+(?:['’.,-][^\W_]+)*")
 _AUXILIARIES = _set("""is are was were can will must should does do did has have had""")
@@ -80,6 +84,10 @@ def _in_prose(said: str, persian: bool) -> list[Edit]:
     start = reply.end() if reply else 0
     if leading := _LEADING_CLAUSE.match(said, start):
         start = leading.end()
+    if frame := _FRAME.match(said, start):
+        start = frame.end()
+    if not reply and _REASON.search(said, start):
+        return []
     edit = (_in_persian if persian else _in_english)(said, start)
     return [*turned, edit] if edit else turned
 

@@ -18,6 +18,7 @@ _MONTH = "|".join(
 )
 _BY_MONTH = re.compile(rf"\b(?:{_MONTH})\.? #|#(?: of)? (?:{_MONTH})\b")
 _ON_THE_CLOCK = re.compile(r"# ?(?:[ap]\.?m\b|o.clock|صبح|عصر|شب\b|بعد)|ساعت #", re.IGNORECASE)
+_DECADE = re.compile(r"#['’]?s\b")
 _COUNTS_ONE = re.compile(r"#\** (?![ap]\.?m\b|to\b|and\b|or\b)[a-z]")
 """Another number would need a plural."""
 _TO = r"\W{0,2}(?:[-–—]|to|and|or|تا|الی)\W{1,2}|[-–—]"
@@ -69,6 +70,7 @@ def _in_digits(was: str, around: str, draw: int) -> Iterator[str]:
     zeros = len(str(value)) - len(str(value).rstrip("0") or "0")
     step = 1 if is_year or most <= 28 else 10 ** max(zeros, len(str(value)) - 2)
     step = min(step, 10) if most == 100 else step
+    step = 10 if _DECADE.search(around) and not value % 10 else step
     zero = ord(digits[0]) - int(digits[0])
     for other in _near(value, step, most, around, draw):
         padded = str(other).zfill(len(digits) if is_date or not int(digits[0]) else 0)

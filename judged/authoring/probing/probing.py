@@ -19,6 +19,7 @@ from judged.pipeline.workers import Progress, silent
 from judged.records.errors import InputError
 from judged.records.replies import Reply
 from judged.records.runs import Run
+from judged.store.collector import collector_paused
 from judged.text.wording import count, cut, listing
 
 
@@ -37,6 +38,7 @@ async def probe_run(run: Run, options: ProbeOptions) -> Probe:
     return Probe(run=run.info.id, seed=options.seed, cases=cases, judges=tuple(judges), notes=notes)
 
 
+@collector_paused()
 def probe_gates(
     run: Run, rules: Rules, seed: int = 0, progress: Progress = silent
 ) -> tuple[tuple[ProbedCase, ...], list[Planted]]:

@@ -28,7 +28,7 @@ class Finding:
     gate: Expect | None = None
     """It passes the untouched answer and stops this one. A gate that the case has is given whole."""
     narrow: bool = False
-    """That gate stops only this wording of the fault."""
+    """That gate stops only this wording of the fault, or asks for what the reference lacks."""
 
 
 @dataclass(frozen=True, slots=True)

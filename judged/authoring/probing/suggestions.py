@@ -17,7 +17,7 @@ _ENDS_A_SENTENCE = r"[.!?؟]\W*$"
 _WORDS = re.compile(r"[\w\u200c]+(?:[-'’.,:/ ][\w\u200c]+)*")
 
 Suggestion = tuple[Expect, bool]
-"""One gate, and whether it stops only this wording of the fault."""
+"""One gate, and whether it fits only this wording, of the fault or of the answer."""
 
 
 def suggestion(
@@ -25,7 +25,7 @@ def suggestion(
 ) -> Suggestion | None:
     for gate, narrow in _candidates(answer, kind, fault, faulty, gates):
         if with_gate(answer.case.expect, gate) and gates.tells_apart(gate, faulty):
-            return gate, narrow
+            return gate, narrow or gates.fails_the_reference(gate)
     return None
 
 
