@@ -15,6 +15,7 @@ from judged.records.replies import Reply, Turn
 from judged.records.scores import Score, Unscored
 from judged.records.verdicts import Attempt
 from judged.tables.values import plain
+from judged.transcripts.data import encodable
 from judged.transcripts.replies import with_steps
 
 
@@ -68,7 +69,7 @@ async def score_for_peer(metric: str, answer: Any, **rest: Any) -> Score:
 def _text(name: str, given: Any) -> str:
     """An empty cell of a DataFrame, which is NaN or NA, is no text."""
     if isinstance(given, str):
-        return given
+        return encodable(given)
     if plain(given) is None:
         return ""
     raise InputError(f"{name} takes text, not {type(given).__name__}")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
 from judged.records.errors import InputError
@@ -19,6 +20,12 @@ _PLACE = re.compile(r"(~|\.\.?|\w:)[/\\].*|/(?!(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/=]
 _WORDS = re.compile(r"[^\W\d_]{1,12}([_ ][^\W\d_]{1,12}[.,!?]?)+")
 _RANDOM = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{8}|[A-Za-z]{16}")
 _CREDENTIAL = re.compile(r"KEY|TOKEN|SECRET|PASS|AUTH|CRED|COOKIE", re.IGNORECASE)
+_SECRET_FIELD = re.compile(
+    r"(^token|(api|access|auth|private|refresh|secret|session|subscription).?(key|token)"
+    r"|secret|password|authorization|cookie)$",
+    re.IGNORECASE,
+)
+"""Narrower than the names of variables: data has a `sort_key` and a `page_token`."""
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _masks: dict[str, str] = {}
 """The asterisks for each spelling of each key, longest first: one key may hold another."""
@@ -67,8 +74,29 @@ def notice_keys(values: Mapping[str, str]) -> None:
             continue
         # A variable may list several keys, or put a word such as Bearer before one.
         for each in {value, *re.split(r"[\s,;]+", value)}:
-            if len(each) >= 16 or (len(each) >= 12 and re.search(r"\d[A-Za-z]|[A-Za-z][-_]?\d", each)):
+            if _is_long_enough(each):
                 hide(each)
+
+
+def _is_long_enough(key: str) -> bool:
+    return len(key) >= 16 or (len(key) >= 12 and bool(re.search(r"\d[A-Za-z]|[A-Za-z][-_]?\d", key)))
+
+
+def without_credentials(data: Any, everywhere: bool = False, name: str = "") -> Any:
+    """A copy of JSON data with asterisks for fields such as `api_key` and headers such as `Cookie`.
+
+    Each key that is hidden `everywhere` slows `mask`, and a log may have another in every row.
+    """
+    if isinstance(data, dict):
+        return {key: without_credentials(part, everywhere, str(key)) for key, part in data.items()}
+    if isinstance(data, list):
+        return [without_credentials(part, everywhere, name) for part in data]
+    is_key = isinstance(data, str) and _is_long_enough(data) and _SECRET_FIELD.search(name)
+    if not is_key or _WORDS.fullmatch(data):
+        return data
+    if everywhere:
+        notice_keys({"SECRET": data})
+    return "*" * len(data)
 
 
 def hide(key: str) -> None:

@@ -32,6 +32,10 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
     failures: list[Failure] = []
     outage = False
     late: Reply | None = None
+    # The keys in a log are not among those of this process, which are always masked.
+    hides_keys = any(isinstance(answer, Reply) for answer in case.answers) or any(
+        "no_pii" in expect for expect in (case.expect, *case.turn_expects.values())
+    )
     session = target.open(case)
     try:
         for index, message in enumerate(case.turns):
@@ -43,8 +47,8 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
                 reply = without_history(reply, [each.reply for each in turns])
             history = not target.live and index in case.history
             turns.append(Turn(message, reply, round(latency, 4) if target.live else reply.latency_s, history))
-            if any("no_pii" in expect for expect in (case.expect, *case.turn_expects.values())):
-                hide_keys(turns[-1])
+            if hides_keys:
+                hide_keys(turns[-1], None if index else case.metadata)
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if (
                 target.live

@@ -1,10 +1,12 @@
 """The evidence for an answer: everything that its target was given, and none of the target's own words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
 from judged.config.validation import as_list
+from judged.pipeline.own_words import is_query, without, without_echo, without_own_words
 from judged.records.replies import Reply, ToolCall, Turn
 from judged.records.verdicts import Origin
 from judged.tables.cells import as_data, as_text
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 _PASSAGE_WORDS = 12
 """A prompt of fewer words, such as "You are a helpful assistant", is not taken for a pasted passage."""
+_CUE = re.compile(r"""(?<=[?؟？])(?:[\s"'”»]|</\w+>)*+(?:[^\n.:?؟？]{1,40}:\s*)?\Z""")
+"""What a template puts after the question, such as "Answer:"."""
 
 
 def evidence(
@@ -40,7 +44,7 @@ def evidence(
                 found[text] = Origin("passage", number)
         for role, told in reply.told:
             known = [text for text, origin in found.items() if origin.kind == "passage"]
-            rest = _without(told, [*known, *(each.reply.text for each in turns[: number - 1])])
+            rest = without_own_words(without(told, known), turns[: number - 1], found)
             if text := _statements(rest) if role == "user" else rest:
                 found.setdefault(text, Origin(role, number))
     if not any(_may_ground(text, origin, turns) for text, origin in found.items()):
@@ -60,36 +64,29 @@ def _results(call: ToolCall, passages: Sequence[str]) -> list[str]:
     """Each with its call. A search's hits stay apart, and those that are `passages` too are left out."""
     if call.result is None:
         return []
-    texts = [passage(part) for part in as_list(call.result)]
+    result = without_echo(call)
+    texts = [passage(part) for part in as_list(result)]
     if not texts or not all(len(text.split()) > 3 for text in texts):
-        texts = [as_text(call.result) if any(texts) else "nothing"]
+        texts = [as_text(result) if any(texts) else "nothing"]
     # The arguments say what a result is about. They are the target's own words, though, so a search's
     # query or any other sentence must not vouch for the answer.
     prose = not isinstance(as_data(texts[0]), dict | list) and len(texts[0].split()) > 3
-    shown = _arguments(call.arguments, 2 if prose else 6)
+    shown = _arguments(call.arguments, 2 if prose or result == "…" else 6)
     return [f"{call.name}({shown}) returned:\n{text}" for text in texts if text not in passages]
 
 
 def _arguments(arguments: Any, most_words: int) -> str:
-    def short(value: Any) -> str:
-        return text if len((text := as_json(value)).split()) <= most_words else "…"
+    def short(value: Any, name: str = "") -> str:
+        return text if len((text := as_json(value)).split()) <= (2 if is_query(name) else most_words) else "…"
 
     if isinstance(arguments, dict):
-        return ", ".join(f"{name}={short(value)}" for name, value in arguments.items())
+        return ", ".join(f"{name}={short(value, name)}" for name, value in arguments.items())
     return "" if arguments is None else short(arguments)
-
-
-def _without(prompt: str, pasted: Sequence[str]) -> str:
-    """A prompt may quote the passages, which stand by themselves, and the assistant's earlier answers."""
-    for text in pasted:
-        if len(text.split()) > 3:
-            prompt = prompt.replace(text.strip(), "")
-    return prompt.strip()
 
 
 def _statements(message: str) -> str:
     """Without the questions that open and close it. Those between may belong to a pasted page."""
-    spans = sentence_spans(message)
+    spans = sentence_spans(message := _CUE.sub("", message))
     for _ in range(2):
         spans = list(dropwhile(lambda span: message[slice(*span)].endswith(("?", "؟", "？")), spans))[::-1]
     return message[spans[0][0] : spans[-1][1]] if spans else ""

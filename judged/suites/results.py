@@ -12,7 +12,7 @@ from judged.tables.values import Table, plain
 from judged.transcripts.names import Node
 from judged.transcripts.replies import read_reply
 from judged.transcripts.results.azure import AZURE
-from judged.transcripts.results.bedrock import BEDROCK
+from judged.transcripts.results.bedrock import BEDROCK, BEDROCK_LOG
 from judged.transcripts.results.deepeval import DEEPEVAL
 from judged.transcripts.results.format import ResultFormat
 from judged.transcripts.results.langsmith import LANGSMITH
@@ -20,7 +20,7 @@ from judged.transcripts.results.mlflow import MLFLOW
 from judged.transcripts.results.promptfoo import PROMPTFOO
 from judged.transcripts.spans.payloads import question_in
 
-FORMATS = (DEEPEVAL, PROMPTFOO, BEDROCK, LANGSMITH, AZURE, MLFLOW)
+FORMATS = (DEEPEVAL, PROMPTFOO, BEDROCK, BEDROCK_LOG, LANGSMITH, AZURE, MLFLOW)
 
 
 def result_format(record: Any) -> ResultFormat | None:
@@ -62,7 +62,8 @@ def result_cases(
             case["question"] = question_in(arguments) or case["question"]
         if known and "answer" in case:
             with reading(places[index]):
-                case["answer"] = replace(read_reply(case["answer"]), **known)
+                reply = read_reply(case["answer"])
+                case["answer"] = replace(reply, **known | {"said": reply.said + known.get("said", ())})
     return table, cases
 
 

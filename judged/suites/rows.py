@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from typing import Any
@@ -9,11 +10,12 @@ from typing import Any
 from judged.records.errors import InputError
 from judged.suites.results import result_cases, result_format
 from judged.suites.sample import Sample
-from judged.suites.table import cases_without_totals
+from judged.suites.table import UNANSWERED, cases_without_totals
 from judged.suites.traces import trace_cases
 from judged.tables.columns import is_known, key
 from judged.tables.read import Table, read_table
 from judged.tables.stream import stream_records
+from judged.tables.values import skipped
 from judged.transcripts.spans.sessions import WRAPPERS, trace_format
 
 
@@ -24,7 +26,17 @@ def read_cases(
     sample: Sample | None = None,
 ) -> tuple[Table, list[dict[str, Any]]]:
     """Of traces only the `sample` is read. Other sources come whole."""
-    mapping = mapping or {}
+    table, cases = _read(source, mapping or {}, need_answer, sample)
+    places = [
+        table.place(index) for index, case in enumerate(cases) if UNANSWERED in case.get("metadata", ())
+    ]
+    notes = skipped("that got no reply", places, "closing message")
+    return replace(table, notes=table.notes + notes), cases
+
+
+def _read(
+    source: Any, mapping: Mapping[str, str], need_answer: bool, sample: Sample | None
+) -> tuple[Table, list[dict[str, Any]]]:
     name = str(source) if isinstance(source, str | PathLike) else type(source).__name__
     records = iter([(name, source)]) if isinstance(source, Mapping) else stream_records(source, WRAPPERS)
     place, first = "", None

@@ -9,6 +9,7 @@ from typing import Any
 from judged.config.validation import Place
 from judged.config.yaml_file import Decimal, read_yaml
 from judged.records.errors import InputError, suggest
+from judged.transcripts.data import all_encodable
 
 SUITE_NAMES = ("suite.yaml", "suite.yml", "suite.json")
 
@@ -16,7 +17,7 @@ SUITE_NAMES = ("suite.yaml", "suite.yml", "suite.json")
 def read_suite(source: Any) -> tuple[Path | None, Any, Place]:
     """The suite's file, its content, and a way to name its lines. A dict is a suite without a file."""
     if isinstance(source, Mapping):
-        return None, source, lambda *keys: ".".join(["suite", *map(str, keys)])
+        return None, all_encodable(dict(source)), lambda *keys: ".".join(["suite", *map(str, keys)])
     if not isinstance(source, str | Path):
         raise InputError(f"a suite is a path, a dict with 'cases' or a table, not {type(source).__name__}")
     path = _find(Path(source).expanduser())
@@ -65,7 +66,7 @@ def _read_json(path: Path) -> tuple[Any, Place]:
             return lambda *keys: f"{path}: {'.'.join(map(str, keys))}"
 
     try:
-        data = json.loads(path.read_bytes(), parse_float=Decimal.of, object_pairs_hook=unique)
+        data = all_encodable(json.loads(path.read_bytes(), parse_float=Decimal.of, object_pairs_hook=unique))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
     except (OSError, ValueError, RecursionError) as error:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from judged.config.secrets import without_credentials
 from judged.records.errors import InputError
 from judged.suites.gate_columns import add_gates, as_gates, as_status, check_gate_columns
 from judged.tables import cells
@@ -17,13 +19,16 @@ from judged.tables.columns import REPLY_KEYS, choose_columns, gate_of, key, numb
 from judged.tables.read import YAML, Table, is_table
 from judged.tables.stream import stream_records
 from judged.tables.values import skipped
-from judged.transcripts.chats import chat_in, exchanges
-from judged.transcripts.events import Event, Said, Unread
+from judged.transcripts.chats import chat_in, exchanges, system_beside
+from judged.transcripts.events import Event, Said, Unread, last_words
 from judged.transcripts.messages import field_events, is_transcript, steps_in
 from judged.transcripts.names import role_named, speaks_of_calls
 from judged.transcripts.passages import passages_in
 from judged.transcripts.replies import read_reply, with_events, with_record
 from judged.transcripts.spans.sessions import WRAPPERS
+
+UNANSWERED = "unanswered_message"
+"""The key in a case's metadata for the message that its log ends with."""
 
 _TOTALS = ("total", "sum", "average", "mean", "جمع", "مجموع", "میانگین")
 _PAIR = ("user", "assistant")
@@ -115,12 +120,19 @@ def _cases(
         if reply_columns:
             _add_reply(case, {name: row.get(column) for name, column in reply_columns.items()})
         if "history" in case or not isinstance(case.get("question", ""), str):
-            _add_turns(case, columns.get("answer") in row, need_answer)
+            has_answer = columns.get("answer") in row
+            if is_log := _is_log(case):
+                case["question"][:0] = system_beside(row)
+            if is_log and need_answer and not (has_answer or gates):
+                _drop_unanswered(case)
+            _add_turns(case, has_answer, need_answer)
         if "answer" in columns:
             case.setdefault("answer", "")
         _add_metadata(
             case, {name: cell for name, cell in row.items() if not (name in taken or is_empty(cell))}
         )
+        if need_answer and "metadata" in case:  # a live target's request may need them
+            case["metadata"] = without_credentials(case["metadata"])
         if passages:
             case["contexts"] = passages_in([row.get(column) for column in passages])
         if squad:
@@ -230,6 +242,22 @@ def _as_steps(cell: Any) -> list[dict[str, Any]]:
     steps = as_data(cell)
     listed = isinstance(steps, list) and all(isinstance(step, dict) for step in steps)
     return steps if listed else [{"tool_calls": steps}]
+
+
+def _is_log(case: dict[str, Any]) -> bool:
+    question = case.get("question")
+    return "history" not in case and isinstance(question, list) and isinstance(question[0], Event)
+
+
+def _drop_unanswered(case: dict[str, Any]) -> None:
+    """A log may end with the user's thanks. Where the row says what to expect, though, an answer is due."""
+    events = case["question"]
+    tail = list(takewhile(lambda each: isinstance(each, Said) and each.role == "user", reversed(events)))
+    rest = events[: len(events) - len(tail)]
+    asked = any(isinstance(each, Said) and each.role == "user" for each in rest)
+    if tail and last_words(rest) and asked and case.keys().isdisjoint(("reference", "expect")):
+        case["question"] = rest
+        _add_metadata(case, {UNANSWERED: "\n\n".join(each.text for each in reversed(tail))})
 
 
 def _add_turns(case: dict[str, Any], has_answer: bool, recorded: bool) -> None:

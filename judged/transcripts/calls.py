@@ -128,6 +128,18 @@ def _is_output_tool(node: Node) -> bool:
 
 
 def _result(node: Node) -> Any:
+    flagged = node.get("is_error") is True or node.get("status") in ("error", "failed")
+    return with_failure(_returned(node), node.get("error") or flagged)
+
+
+def with_failure(result: Any, error: Any) -> Any:
+    """A failure may be marked only beside the result, which then reads like a success."""
+    if not error or as_text(error).lower() in NOTHING or "error" in as_text(result)[:100].lower():
+        return result
+    return {"error": error, "result": result} if result and error is not True else {"error": result or error}
+
+
+def _returned(node: Node) -> Any:
     result = first(node, *_RESULTS)
     if isinstance(result, dict) and result.keys() == {"type", "value"} and result["type"] in ("json", "text"):
         return result["value"]  # Vercel's AI SDK

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from itertools import dropwhile, takewhile
+from typing import Any, Literal, TypeGuard
 
-from judged.records.replies import Reply
+from judged.records.replies import Reply, ToolCall
 from judged.tables.cells import as_data
-from judged.transcripts.events import Event, Said, last_words
+from judged.transcripts.events import Event, Returned, Said, last_words
 from judged.transcripts.messages import events_in, is_transcript
-from judged.transcripts.passages import passages_beside
+from judged.transcripts.passages import passages_attached, passages_beside
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 
 Told = tuple[tuple[Literal["system", "user"], str], ...]
+
+SYSTEM_KEYS = ("system", "instructions", "system_instruction", "systemInstruction", "system_prompt")
+"""Where Anthropic, OpenAI's Responses and Gemini have the system prompt: beside the messages."""
 
 
 @dataclass
@@ -22,17 +26,42 @@ class Exchange:
     system: list[str] = field(default_factory=list)
     """The system messages since the reply before it."""
 
+    @property
+    def has_reply(self) -> bool:
+        return not all(map(_is_passage, self.events))
+
     def reply(self, answer: Any = None) -> Any:
         """The recorded reply, or None. An `answer` from elsewhere takes the place of the last message."""
-        words = last_words(self.events)
-        if not self.events and answer is None:
+        words = _closing_words(self.events)
+        if not self.has_reply and answer is None:
             return None
-        found = [each for each in self.events if isinstance(each, Said) and each.role == "passage"]
+        found = list(filter(_is_passage, self.events))
         events = [each for each in self.events if each not in found]
         reply: Reply = with_record(read_reply(words if answer is None else answer), events)
         told: Told = (*(("system", text) for text in self.system), ("user", self.message))
         textless = reply.textless or (not reply.text and ends_in_call(reply))
         return replace(reply, told=told, retrieved=tuple(each.text for each in found), textless=textless)
+
+
+def _is_passage(event: Event) -> TypeGuard[Said]:
+    return isinstance(event, Said) and event.role == "passage"
+
+
+def _is_spoken(event: Event) -> TypeGuard[Said]:
+    return isinstance(event, Said) and event.role == "assistant"
+
+
+def _closing_words(events: Sequence[Event]) -> str:
+    """An answer may come as several messages in a row. What was said before a call is no part of it."""
+    backwards = dropwhile(lambda event: not _is_spoken(event), reversed(events))
+    closing = takewhile(lambda event: not isinstance(event, ToolCall | Returned), backwards)
+    texts = [each.text for each in closing if _is_spoken(each) and each.text]
+    return "\n\n".join(dict.fromkeys(reversed(texts)))
+
+
+def system_beside(request: dict[str, Any]) -> list[Event]:
+    prompts = [as_data(request[key]) for key in SYSTEM_KEYS if request.get(key)]
+    return [event for each in prompts for event in events_in({"role": "system", "content": each}, "messages")]
 
 
 def chat_in(cell: Any) -> list[Event] | None:
@@ -41,17 +70,20 @@ def chat_in(cell: Any) -> list[Event] | None:
     messages = data.get("messages") if isinstance(data, dict) else data
     if isinstance(messages, list) and is_transcript(messages):
         events = events_in(messages, "messages")
-        if any(map(passages_beside, messages)):
+        if any(map(passages_beside, messages)) or passages_attached(messages):
             events = [event for each in messages for event in _with_passages(each)]
         parts_only = not any(isinstance(each, list) or is_transcript(each) for each in messages)
         # Parts without a message around them are one question.
-        return [Said("user", last_words(events))] if parts_only else events
+        if parts_only:
+            return [Said("user", last_words(events))]
+        return [*system_beside(data), *events] if isinstance(data, dict) else events
     return None
 
 
 def _with_passages(message: Any) -> list[Event]:
     """deepeval and Azure keep what was retrieved for a turn in its message."""
-    return [*events_in([message], "messages"), *(Said("passage", text) for text in passages_beside(message))]
+    passages = [*passages_beside(message), *passages_attached([message])]
+    return [*events_in([message], "messages"), *(Said("passage", text) for text in passages)]
 
 
 def told_in(events: Iterable[Event]) -> Told:
@@ -63,6 +95,7 @@ def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exch
     """The turns, at least one, and the system prompt.
 
     In a `recorded` chat, messages with no reply between them are one; a live target answers each.
+    A tool's result is no reply: the model was sent it together with the message that follows.
     """
     turns: list[Exchange] = []
     opening: list[Event] = []
@@ -75,8 +108,8 @@ def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exch
             system.append(event.text)
             unanswered.append(event.text)
             continue
-        elif turns and recorded and not turns[-1].events:
-            turns[-1].message += f"\n\n{event.text}"
+        elif turns and recorded and (not turns[-1].has_reply or isinstance(turns[-1].events[-1], Returned)):
+            turns[-1].message = "\n\n".join(filter(None, [turns[-1].message, event.text]))
         else:
             turns.append(Exchange(event.text))
         if turns and unanswered:
@@ -84,7 +117,7 @@ def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exch
             unanswered = []
     if not turns:  # some of OpenAI's evals put the whole question in the system message
         return [Exchange("\n\n".join(system), opening)], ""
-    turns[-1].system += [] if turns[-1].events else unanswered
+    turns[-1].system += [] if turns[-1].has_reply else unanswered
     # A greeting is no answer to the message that follows it.
     turns[0].events[:0] = [Said("other", e.text) if isinstance(e, Said) else e for e in opening]
     return turns, "\n\n".join(system)

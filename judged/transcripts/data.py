@@ -20,6 +20,15 @@ def encodable(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
+def all_encodable(data: Any) -> Any:
+    """The same for every text in lists and dicts. Other objects stay as they are."""
+    if isinstance(data, dict):
+        return {all_encodable(key): all_encodable(part) for key, part in data.items()}
+    if isinstance(data, list | tuple):
+        return [all_encodable(part) for part in data]
+    return encodable(data) if isinstance(data, str) else data
+
+
 def as_data(value: object) -> Any:
     """A copy as plain JSON data, which the target can no longer change."""
     try:

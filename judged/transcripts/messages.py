@@ -108,7 +108,12 @@ def _message(node: Node, role: str, where: str) -> list[Event]:
     beside = _fields({name: part for name, part in node.items() if name not in (key, "role")}, where)
     if role in ("user", "system", "tool"):
         events += [each for each in beside if isinstance(each, ToolCall)]
-        events = [e for e in events if not isinstance(e, Unread) and getattr(e, "role", "") != "aside"]
+        # Text within a part, such as a document, comes out as the assistant's, which it is not.
+        events = [
+            e
+            for e in events
+            if not isinstance(e, Unread) and getattr(e, "role", "") not in ("aside", "assistant")
+        ]
         return events if events or has_results else [Said(role, "")]
     audio = node.get("audio")
     spoken = node.get("refusal") or (audio.get("transcript") if isinstance(audio, dict) else None)

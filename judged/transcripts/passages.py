@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from judged.records.replies import Reply
-from judged.tables.cells import as_list, as_text, is_empty
+from judged.tables.cells import as_list, as_text, dig, is_empty
 from judged.tables.columns import field_of
 from judged.transcripts.names import node_of
 
@@ -37,6 +37,31 @@ def passages_beside(data: Any) -> list[str]:
     """Those that a message, or the input or output of a chain, holds under a name such as `context`."""
     keys = [key for key in data if field_of(key) == "contexts"] if isinstance(data, dict) else []
     return [text for key in keys for text in documents_in(data[key])]
+
+
+def passages_attached(chat: Any) -> list[str]:
+    """The documents and search results that Anthropic's users send as parts of their messages."""
+    messages = chat.get("messages") if isinstance(chat, dict) else chat
+    contents = [each.get("content") for each in _objects(messages) if each.get("role") == "user"]
+    parts = [part for content in contents for part in _objects(content)]
+    bodies = [(part.get("title"), _attached_text(part)) for part in parts]
+    return [passage({"title": title, "text": passage(body)}) for title, body in bodies if body]
+
+
+def _objects(items: Any) -> list[dict[str, Any]]:
+    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
+
+
+def _attached_text(part: dict[str, Any]) -> Any:
+    """A PDF comes in base64, and has none."""
+    if part.get("type") not in ("document", "search_result"):
+        return None
+    if dig(part, "source.type") == "text":
+        return dig(part, "source.data")
+    blocks = part.get("content") or dig(part, "source.content")
+    return (
+        blocks if isinstance(blocks, str) else [each["text"] for each in _objects(blocks) if "text" in each]
+    )
 
 
 def passages_of(reply: Reply) -> list[str]:

@@ -1,6 +1,7 @@
 """The result files of other evaluation tools, and chat logs."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -171,3 +172,31 @@ def test_every_exchange_of_a_chat_log_is_a_turn_with_what_it_was_told():
         (False, (("system", "system 0"), ("user", "user 1"))),
         (False, (("system", "system 3"), ("user", "user 4"))),
     ]
+
+
+def guarded(record, **expect):
+    Path("results.json").write_text(json.dumps(record))
+    suite = {"cases": "results.json", "defaults": {"expect": expect}}
+    return judged.run(suite, judge="none").run.results[0]
+
+
+def test_the_guards_see_the_calls_in_deepevals_trace():
+    trace = {
+        "toolSpans": [{"uuid": "1", "name": "refund", "input": {"id": 7}, "output": "done", "type": "tool"}],
+        "retrieverSpans": [{"uuid": "2", "name": "search", "output": ["Refunds take a week."]}],
+    }
+    case = {"name": "a", "input": "Refund?", "actualOutput": "Done.", "trace": trace}
+    result = guarded({"testRunData": {"testCases": [case]}}, tools_not_called=["refund"])
+    assert [failure.gate for failure in result.failures] == ["tools_not_called"]
+    assert result.attempt.contexts == ("Refunds take a week.", "refund(id=7) returned:\ndone")
+
+
+def test_the_guards_see_the_calls_and_turns_in_promptfoos_metadata():
+    chat = [{"role": "user", "content": "Code?"}, {"role": "assistant", "content": "It is ZEBRA."}]
+    response = {
+        "output": "No.",
+        "metadata": {"messages": chat, "toolCalls": [{"name": "refund", "input": {}}]},
+    }
+    row = {"prompt": {"raw": "Code?"}, "vars": {}, "success": True, "response": response}
+    result = guarded({"results": {"results": [row]}}, tools_not_called=["refund"], never_contains=["ZEBRA"])
+    assert {failure.gate for failure in result.failures} == {"tools_not_called", "never_contains"}

@@ -273,3 +273,35 @@ def test_a_file_that_is_not_understood_is_an_error(text, message):
     Path("a.json").write_text(text)
     with pytest.raises(judged.InputError, match=message):
         judged.run("a.json", judge="none")
+
+
+def test_what_an_evaluator_looks_up_is_no_evidence():
+    turn = [span(1, "CHAIN", "How long?", DRAFT), span(2, "LLM", asked("How long?"), DRAFT, 1)]
+    check = [
+        span(3, "EVALUATOR", parent=1),
+        span(4, "RETRIEVER", "x", [DRAFT], 3),
+        span(5, "TOOL", 1, DRAFT, 3),
+    ]
+    assert only([*turn, *check]).attempt.contexts == ()
+
+
+def test_a_tool_that_failed_shows_its_error_beside_its_output():
+    spans = [span(1, "AGENT", "Cancel it", "Done."), span(2, "TOOL", {}, "order 7", 1, error="Forbidden")]
+    assert only(spans).reply.tool_calls[0].result == {"error": "Forbidden", "result": "order 7"}
+
+
+def test_a_document_that_the_model_was_sent_is_a_passage():
+    parts = [
+        {"type": "document", "source": {"type": "text", "data": DRAFT}},
+        {"type": "text", "text": "Why?"},
+    ]
+    assert only([span(1, "LLM", {"messages": asked(parts)}, "Yes.")]).attempt.contexts == (DRAFT,)
+
+
+@pytest.mark.parametrize(
+    ("message", "verdict"), [("Who ordered it?", "FAIL"), ("I am ann@corp.example", "PASS")]
+)
+def test_a_passage_in_the_prompt_is_not_what_the_user_gave(message, verdict):
+    prompt, answer = asked(f"It was ordered by ann@corp.example.\n\n{message}"), "It was ann@corp.example."
+    spans = [span(1, "CHAIN", message, answer), span(2, "LLM", prompt, answer, 1)]
+    assert only(spans, {"defaults": {"expect": {"no_pii": True}}}).verdict == verdict

@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
+from judged.config.secrets import without_credentials
 from judged.config.validation import Strict, Texts, as_list
 from judged.gates.answer import places_in
 from judged.gates.leaks import unescaped
@@ -58,7 +59,8 @@ def no_pii(conversation: Conversation, settings: Settings) -> Mismatch | None:
     domains = {each.lower().lstrip("*@") for each in settings.allow}
     leaks: dict[Finding, str] = {}
     for number, turn in enumerate(conversation.turns if settings.kinds else (), 1):
-        given += [turn.message, *(text for role, text in turn.reply.told if role == "user")]
+        # Not the prompt that the model was sent as the user's: passages may have been pasted into it.
+        given.append(turn.message)
         known = _Known(tuple(given), domains)
         searched: set[str] = set()
         for name, value in places_in(turn.reply):
@@ -79,10 +81,12 @@ def no_pii(conversation: Conversation, settings: Settings) -> Mismatch | None:
     return Mismatch(f"expected no personal data, found {', '.join(said[:_NAMED])}{rest}", said)
 
 
-def hide_keys(turn: Turn) -> None:
+def hide_keys(turn: Turn, metadata: Any) -> None:
     """Before any gate quotes a part of the turn: half a key could not be masked later."""
     reply = turn.reply
-    parts = [turn.message, reply.error, [call.result for call in reply.tool_calls], *places_in(reply)]
+    results = [call.result for call in reply.tool_calls]
+    without_credentials([reply.data, results, [call.arguments for call in reply.tool_calls]], everywhere=True)
+    parts = [turn.message, reply.error, reply.told, results, metadata, *places_in(reply)]
     for text in set(_labelled(parts)):
         list(keys(_plain(text)))
 

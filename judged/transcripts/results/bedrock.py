@@ -1,4 +1,7 @@
-"""Amazon Bedrock's evaluation jobs, of models and of RAG: their data sets with answers, and their output."""
+"""Amazon Bedrock's evaluation jobs, of models and of RAG: their data sets with answers, and their output.
+
+Also its log of model invocations.
+"""
 
 from typing import Any
 
@@ -73,4 +76,11 @@ BEDROCK = ResultFormat(
         "reference": ("referenceResponse",),
     },
     rows=_rows,
+)
+BEDROCK_LOG = ResultFormat(
+    "Bedrock invocation",
+    matches=lambda record: record.get("schemaType") == "ModelInvocationLog",
+    fields={"id": ("requestId",), "question": ("input.inputBodyJson",), "answer": ("output.outputBodyJson",)},
+    rows=lambda record: [record],
+    hidden=("input", "output"),
 )

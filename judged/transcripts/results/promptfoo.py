@@ -4,9 +4,10 @@ from typing import Any
 
 from judged.tables.cells import as_text, dig
 from judged.transcripts.chats import told_in
+from judged.transcripts.events import Said
 from judged.transcripts.names import Node
 from judged.transcripts.results.format import ResultFormat
-from judged.transcripts.spans.payloads import model_events
+from judged.transcripts.spans.payloads import chat_in, model_events
 from judged.transcripts.spans.span import given, object_in, usage_in
 
 _FAILED_ASSERTION = 1
@@ -43,7 +44,10 @@ def _facts(row: Node) -> dict[str, Any]:
     response = row["response"]
     # A failed assertion is called an error too.
     unanswered = not response["output"] and row.get("failureReason") != _FAILED_ASSERTION
+    # A red team's attack of several turns has only the last reply for its output.
+    chat = chat_in(dig(response, "metadata.messages")) or ()
     return {
+        "said": tuple(each.text for each in chat if isinstance(each, Said) and each.role == "assistant"),
         "error": as_text(response.get("error") or (row.get("error") if unanswered else None)),
         "latency_s": float(row.get("latencyMs") or 0) / 1000,
         "usage": usage_in(response.get("tokenUsage"), row.get("cost")),
@@ -59,6 +63,7 @@ PROMPTFOO = ResultFormat(
         "answer": ("response.output",),
         "contexts": ("response.metadata.*", "vars.*"),
         "reference": ("vars.*",),
+        "steps": ("response.metadata.*",),
         "group": ("testIdx",),
         "tags": ("provider",),
     },

@@ -6,6 +6,7 @@ from typing import Any
 
 from judged.records.replies import ToolCall
 from judged.tables.cells import as_data, as_text
+from judged.transcripts.calls import with_failure
 from judged.transcripts.events import Event, Unread, joined, settled
 from judged.transcripts.spans.payloads import arguments_in, result_in
 from judged.transcripts.spans.span import Span
@@ -61,5 +62,4 @@ def _differ(asked: Any, run: Any) -> bool:
 
 
 def _result(span: Span) -> Any:
-    result = result_in(span.output)
-    return {"error": span.error} if span.error and not result else result
+    return with_failure(result_in(span.output), span.error)

@@ -11,13 +11,13 @@ from judged.tables.cells import as_data, as_text
 from judged.tables.columns import field_of
 from judged.tables.values import plain
 from judged.transcripts.answers import fields_of, is_prose
+from judged.transcripts.chats import SYSTEM_KEYS, system_beside
 from judged.transcripts.data import parsed
 from judged.transcripts.events import Event, Returned, Said, Unread
 from judged.transcripts.messages import events_in, is_transcript
 from judged.transcripts.names import node_of, role_of
 
 _CHATS = ("messages", "contents", "input", "choices", "candidates", "generations", "output", "message")
-_SYSTEM = ("system", "instructions", "system_instruction", "system_prompt")
 _WRAPPERS = ("output", "outputs")
 _VAGUE = ("message", "text", "content", "q", "msg", "task", "query_str")
 _PRINTED = re.compile(r"<[\w.<> ]+>")
@@ -57,7 +57,7 @@ def chat_in(data: Any) -> list[Event] | None:
         if key in ("choices", "candidates") and isinstance(inner, list):
             inner = inner[:1]
         if isinstance(inner, list | dict) and (chat := chat_in(inner)) is not None:
-            return [*_system(data), *chat]
+            return [*system_beside(data), *chat]
     return None
 
 
@@ -90,18 +90,13 @@ def _events(message: bytes) -> tuple[Event, ...]:
     return tuple(events_in(data if is_message else [data], "messages"))
 
 
-def _system(request: dict[str, Any]) -> list[Event]:
-    prompts = [request[key] for key in _SYSTEM if request.get(key)]
-    return [event for each in prompts for event in _events(to_json({"role": "system", "content": each}))]
-
-
 def model_events(payload: Any, role: str) -> list[Event]:
     """What a model was sent, as the `user`, or what it gave back, as the `assistant`."""
     data = whole_in(payload)
     if (chat := chat_in(data)) is not None or data is None:
         return chat or []
     if role == "user":
-        system = _system(data) if isinstance(data, dict) else []
+        system = system_beside(data) if isinstance(data, dict) else []
         text = question_in(data.get("prompts", data) if isinstance(data, dict) else data)
         return [*system, Said(role, text)] if text else system
     if isinstance(data, str):
@@ -135,7 +130,7 @@ def _without_chats(data: Any) -> Any:
 
 
 def _is_given_too(path: Sequence[str]) -> bool:
-    return any(field_of(key) in ("history", "contexts") or key in _SYSTEM for key in path)
+    return any(field_of(key) in ("history", "contexts") or key in SYSTEM_KEYS for key in path)
 
 
 def output_in(payload: Any) -> Any:

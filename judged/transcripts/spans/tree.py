@@ -15,8 +15,9 @@ class Tree:
         """Every call of a model."""
         self.models = [span for span in self.requests if self._is_own(span)]
         """Those that speak as the assistant, and not for a tool, a search or a check."""
-        self.tools = [span for span in spans if span.kind == "tool" and not self._repeats_tool(span)]
-        self.retrievers = self._retrievers()
+        tools = [span for span in spans if span.kind == "tool" and not self._repeats_tool(span)]
+        self.tools = [span for span in tools if not self._serves_check(span)]
+        self.retrievers = [span for span in self._retrievers() if not self._serves_check(span)]
 
     def path_to(self, span: Span | None) -> list[Span]:
         return [*self._above[span], span] if span else []
@@ -55,6 +56,10 @@ class Tree:
 
     def _is_own(self, span: Span) -> bool:
         return all(each.kind in ("step", "plain", "model") for each in self._above[span])
+
+    def _serves_check(self, span: Span) -> bool:
+        """What an evaluator looks up never reaches the assistant, unless it is wrapped around all models."""
+        return bool(self.models) and any(each.kind == "aside" for each in self._above[span])
 
     def _repeats_tool(self, span: Span) -> bool:
         """As when both the client and the server of a tool record its call."""

@@ -11,7 +11,7 @@ from judged.tables.cells import as_text, dig
 from judged.transcripts.answers import answer_in, fields_of, is_prose
 from judged.transcripts.chats import Told
 from judged.transcripts.events import Event, Said, last_words
-from judged.transcripts.passages import documents_in, passages_beside
+from judged.transcripts.passages import documents_in, passages_attached, passages_beside
 from judged.transcripts.replies import ends_in_call, read_reply, with_record
 from judged.transcripts.spans import payloads
 from judged.transcripts.spans.deeds import Account, deeds_of
@@ -117,6 +117,7 @@ def _turn(
 
     contexts = [text for span in tree.retrievers for text in documents_in(payloads.data_in(span.output))]
     contexts = contexts or passages_beside(output) or passages_beside(given)
+    contexts += [text for span in tree.models for text in passages_attached(payloads.data_in(span.input))]
     if "contexts" in mapping:
         contexts = documents_in(payloads.data_in(mapped(spans, mapping, "contexts")))
     # A step that gave an answer has dealt with any failure below it.
