@@ -48,7 +48,7 @@ async def attempt(suite: Suite, target: Target, case: SuiteCase, trial: int = 0)
             history = not target.live and index in case.history
             turns.append(Turn(message, reply, round(latency, 4) if target.live else reply.latency_s, history))
             if hides_keys:
-                hide_keys(turns[-1], None if index else case.metadata)
+                hide_keys(turns[-1], {} if index else case.metadata)
             # A recorded conversation may hold its earlier turns only as history, or not at all.
             if (
                 target.live

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from judged.records.errors import InputError, suggest
-from judged.tables.cells import as_data, as_list, as_text, is_empty
+from judged.tables.cells import as_list, as_text, is_empty
 from judged.tables.read import Table
 from judged.text.normalise import normalise
 
@@ -75,13 +75,9 @@ def _lists(cells: list[Any]) -> bool:
     return all(is_empty(cell) or isinstance(cell, dict) or as_list(cell) is not None for cell in cells)
 
 
-def _objects(cells: list[Any]) -> bool:
-    return _lists(list(map(as_data, cells)))
-
-
 LOOSE_NAMES: list[tuple[str, str, Callable[[list[Any]], bool]]] = [
     ("id", "name, test name, case name", _distinct),
-    ("question", "request", _objects),
+    ("question", "request", _prose),
     ("answer", "answers, result, پاسخ‌ها", lambda cells: not _lists(cells)),
     (
         "contexts",

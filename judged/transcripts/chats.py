@@ -70,8 +70,8 @@ def chat_in(cell: Any) -> list[Event] | None:
     messages = data.get("messages") if isinstance(data, dict) else data
     if isinstance(messages, list) and is_transcript(messages):
         events = events_in(messages, "messages")
-        if any(map(passages_beside, messages)) or passages_attached(messages):
-            events = [event for each in messages for event in _with_passages(each)]
+        if any(map(_given_with, messages)):
+            events = [e for each in messages for e in (*events_in([each], "messages"), *_given_with(each))]
         parts_only = not any(isinstance(each, list) or is_transcript(each) for each in messages)
         # Parts without a message around them are one question.
         if parts_only:
@@ -80,10 +80,12 @@ def chat_in(cell: Any) -> list[Event] | None:
     return None
 
 
-def _with_passages(message: Any) -> list[Event]:
-    """deepeval and Azure keep what was retrieved for a turn in its message."""
+def _given_with(message: Any) -> list[Event]:
+    """deepeval and Azure keep a turn's passages in its message, and pydantic-ai the instructions."""
+    if not isinstance(message, dict):
+        return []
     passages = [*passages_beside(message), *passages_attached([message])]
-    return [*events_in([message], "messages"), *(Said("passage", text) for text in passages)]
+    return [*system_beside(message), *(Said("passage", text) for text in passages)]
 
 
 def told_in(events: Iterable[Event]) -> Told:
@@ -120,4 +122,4 @@ def exchanges(events: Sequence[Event], recorded: bool = True) -> tuple[list[Exch
     turns[-1].system += [] if turns[-1].has_reply else unanswered
     # A greeting is no answer to the message that follows it.
     turns[0].events[:0] = [Said("other", e.text) if isinstance(e, Said) else e for e in opening]
-    return turns, "\n\n".join(system)
+    return turns, "\n\n".join(dict.fromkeys(system))

@@ -46,6 +46,7 @@ ASKED, ANSWERED = user("How long can I return it?"), assistant("You can return i
     [
         {"system": POLICY, "messages": [ASKED, ANSWERED]},
         {"system": [text(POLICY) | {"cache_control": {"type": "ephemeral"}}], "messages": [ASKED, ANSWERED]},
+        {"messages": [ASKED | {"instructions": POLICY}, ANSWERED]},
         {"instructions": POLICY, "input": [ASKED], "output": [ANSWERED]},
         {
             "request": {"system": POLICY, "messages": [ASKED]},
@@ -136,17 +137,18 @@ def test_a_passage_stays_although_the_assistant_has_quoted_it():
 
 
 def test_the_keys_and_headers_of_a_log_stay_out_of_the_run():
-    keys = [f"{name}7Hq2Lm9Xw4Rt6Zb8Kd" for name in ("a", "b", "c", "sk-proj-d", "sk-proj-e")]
+    keys = [f"{name}7Hq2Lm9Xw4Rt6Zb8Kd" for name in ("a", "b", "c", "sk-proj-d", "sk-proj-e", "f")]
     page = "CiAKGjBpNDd2Nmp2Zml2cXRw"
     call = used("get", {"headers": {"Authorization": f"Basic {keys[0]}"}, "page_token": page}, "Open.")
     row = {
         "messages": [{"role": "system", "content": f"Use {keys[3]}."}, ASKED, *call, ANSWERED],
         "api_key": keys[1],
+        "headers": str({"x-api-key": keys[5], "Cookie": f"id={keys[5][::-1]}"}),
         "metadata": {"headers": {"Cookie": f"sid={keys[2]}"}, "command": f"curl -u {keys[4]}"},
     }
     judged.run([row], judge=FixedJudge(), out="run")
     stored = "".join(path.read_text() for path in Path("run").iterdir())
-    assert [key for key in keys if key in stored] == []
+    assert [key for key in [*keys, keys[5][::-1]] if key in stored] == []
     assert page in stored
 
 

@@ -1,7 +1,7 @@
 """The guard `no_pii`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, get_args
@@ -18,7 +18,7 @@ from judged.gates.personal.keys import keys, own_keys
 from judged.gates.personal.numbers import RUN, digits_of, numbers
 from judged.gates.registry import Conversation, Mismatch, guard
 from judged.records.replies import Turn
-from judged.tables.cells import as_flag
+from judged.tables.cells import as_data, as_flag
 from judged.text.readings import fold, readings
 from judged.transcripts.names import snake
 
@@ -81,12 +81,14 @@ def no_pii(conversation: Conversation, settings: Settings) -> Mismatch | None:
     return Mismatch(f"expected no personal data, found {', '.join(said[:_NAMED])}{rest}", said)
 
 
-def hide_keys(turn: Turn, metadata: Any) -> None:
+def hide_keys(turn: Turn, metadata: Mapping[str, Any]) -> None:
     """Before any gate quotes a part of the turn: half a key could not be masked later."""
     reply = turn.reply
     results = [call.result for call in reply.tool_calls]
-    without_credentials([reply.data, results, [call.arguments for call in reply.tool_calls]], everywhere=True)
-    parts = [turn.message, reply.error, reply.told, results, metadata, *places_in(reply)]
+    cells = {name: as_data(cell) for name, cell in metadata.items()}
+    arguments = [call.arguments for call in reply.tool_calls]
+    without_credentials([reply.data, results, arguments, cells], everywhere=True)
+    parts = [turn.message, reply.error, reply.told, results, cells, *places_in(reply)]
     for text in set(_labelled(parts)):
         list(keys(_plain(text)))
 
