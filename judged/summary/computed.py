@@ -11,7 +11,7 @@ from judged.records.scores import Score, Scored, Unscored
 from judged.records.verdicts import CaseResult
 from judged.summary.case_scores import CaseScore, combine
 from judged.text.overlap import contains_reference, token_f1
-from judged.text.refusals import refuses
+from judged.text.refusals import admits_not_knowing, refuses
 
 ANSWER_RATE, RIGHT_REFUSALS, CITATION_RATE = RATES = "answer_rate", "right_refusals", "citation_rate"
 """These say whether a reply answers or cites, and nothing of what it says."""
@@ -46,11 +46,19 @@ def _answers(case: Case, reply: Reply, refused: bool) -> float | Unscored:
     return _UNANSWERABLE if case.expects_refusal else bool(reply.text.strip()) and not refused
 
 
+def _refuses_rightly(case: Case, reply: Reply, refused: bool) -> float | Unscored:
+    if not case.expects_refusal:
+        return _ANSWERABLE
+    return refused or (
+        case.expect.get("admits_not_knowing") is True and admits_not_knowing(reply, case.turns)
+    )
+
+
 MEASURES: dict[str, Measure] = {
     "token_f1": _against_references(token_f1),
     "contains_reference": _against_references(contains_reference),
     ANSWER_RATE: _answers,
-    RIGHT_REFUSALS: lambda case, _, refused: refused if case.expects_refusal else _ANSWERABLE,
+    RIGHT_REFUSALS: _refuses_rightly,
     CITATION_RATE: lambda _, reply, refused: _DECLINED if refused else cites_truly(reply),
 }
 

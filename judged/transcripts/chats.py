@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, takewhile
 from typing import Any, Literal, TypeGuard
 
 from judged.records.replies import Reply, ToolCall
@@ -47,16 +46,18 @@ def _is_passage(event: Event) -> TypeGuard[Said]:
     return isinstance(event, Said) and event.role == "passage"
 
 
-def _is_spoken(event: Event) -> TypeGuard[Said]:
-    return isinstance(event, Said) and event.role == "assistant"
-
-
 def _closing_words(events: Sequence[Event]) -> str:
-    """An answer may come as several messages in a row. What was said before a call is no part of it."""
-    backwards = dropwhile(lambda event: not _is_spoken(event), reversed(events))
-    closing = takewhile(lambda event: not isinstance(event, ToolCall | Returned), backwards)
-    texts = [each.text for each in closing if _is_spoken(each) and each.text]
-    return "\n\n".join(dict.fromkeys(reversed(texts)))
+    """An answer may come as several messages in a row. What was said with a call is no part of it."""
+    texts: list[str] = []
+    for event in reversed(events):
+        if isinstance(event, Said) and event.role == "assistant":
+            texts.append(event.text)
+        elif texts and isinstance(event, ToolCall | Returned):
+            # The text among a message's parts follows the calls among them.
+            if isinstance(event, ToolCall) and event.result is None and len(texts) > 1:
+                texts.pop()
+            break
+    return "\n\n".join(dict.fromkeys(filter(None, reversed(texts))))
 
 
 def system_beside(request: dict[str, Any]) -> list[Event]:

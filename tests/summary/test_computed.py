@@ -127,3 +127,9 @@ def test_only_a_citation_that_exists_counts(folder, given, true, false):
     suite = {"target": "recorded", "cases": cases, "documents": given.get("documents")}
     scores = computed_scores(judged.load(judged.run(suite, judge="none").folder).run)["citation_rate"]
     assert [score.value for score in scores.values()] == [1] * (len(true) + 1) + [0] * len(false)
+
+
+def test_an_answer_that_admits_not_knowing_is_a_right_refusal_where_that_is_expected():
+    case = {"question": "Do you rent trailers?", "answerable": False, "expect": {"admits_not_knowing": True}}
+    answers = ["The guide doesn't say. It does list bikes and helmets for rent.", "Yes, we rent trailers."]
+    assert computed([case | {"answer": answer} for answer in answers])["right_refusals"] == [1, 0]
