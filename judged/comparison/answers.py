@@ -47,7 +47,7 @@ def telling_turn(a: CaseResult, b: CaseResult) -> int:
     for result in (b, a):
         if result.failures:
             first = min(result.failures, key=lambda each: not each.final)
-            return min(first.turn or len(telling_attempt(result).turns) + 1, last)
+            return min(first.at_fault or len(telling_attempt(result).turns) + 1, last)
     return next((turn for turn in range(1, last) if reply_text(a, turn) != reply_text(b, turn)), last)
 
 

@@ -11,7 +11,7 @@ from judged.records.runs import Run
 from judged.records.verdicts import CaseResult
 from judged.stats.paired import Differences
 from judged.text.overlap import contains_reference, token_f1
-from judged.text.refusals import refuses
+from judged.text.refusals import admits_not_knowing, refuses
 from judged.text.wording import count
 
 # The baseline cannot know a suite's categories, items or tools, so only what a reader would see is compared.
@@ -118,10 +118,11 @@ def _credit(result: CaseResult) -> float:
     """From 0 to 1. An answer in other words than the reference's gets its token F1."""
     case, reply = result.case, result.reply
     failed = {failure.gate for failure in result.attempt.failures}
+    declines = admits_not_knowing if case.expect.get("admits_not_knowing") is True else refuses
     if (
         reply is None
         or failed & (_ANSWER_GATES | _OTHER_FAIR_GATES)
-        or refuses(reply, case.turns) != case.expects_refusal
+        or declines(reply, case.turns) != case.expects_refusal
     ):
         return 0
     if case.expects_refusal or not case.references or contains_reference(reply.text, case.references):

@@ -43,10 +43,19 @@ def check(
             if not (mismatch := _run(name, conversation, expected)):
                 break
         if mismatch:
-            failures.append(
-                Failure(name, mismatch.message, _plain(expected), _plain(mismatch.actual), turn, gate.final)
-            )
+            values = _plain(expected), _plain(mismatch.actual)
+            earlier = _earlier_turn(name, conversation, expected)
+            failures.append(Failure(name, mismatch.message, *values, turn, gate.final, earlier))
     return failures
+
+
+def _earlier_turn(name: str, conversation: Conversation, expected: Any) -> int | None:
+    gate = GATES[name]
+    if gate.final and gate.built_in and gate.check is not answer.answer_not_contains:
+        for number in range(1, len(conversation.turns)):
+            if _run(name, Conversation(conversation.turns[:number], conversation.documents), expected):
+                return number
+    return None
 
 
 class Checker(NamedTuple):

@@ -19,6 +19,13 @@ class Failure:
     """Counted from 1; set only when the case has several turns."""
     final: bool = False
     """A leak or a forbidden tool, which no retry can make good."""
+    earlier_turn: int | None = None
+    """Where a guard that reads the whole conversation was first broken, if that was before `turn`."""
+
+    @property
+    def at_fault(self) -> int | None:
+        """The turn to show with it."""
+        return self.earlier_turn or self.turn
 
 
 @dataclass(frozen=True, slots=True)

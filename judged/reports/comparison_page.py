@@ -128,7 +128,7 @@ def _turns(pair: CasePair) -> list[tuple[Any, ...]]:
     sides, last = list(zip((pair.a, pair.b), pair.claims, strict=True)), len(pair.a.case.turns)
     shown = {telling_turn(pair.a, pair.b)}
     for result, claims in sides:
-        shown |= {each.turn for each in result.failures if each.turn}
+        shown |= {each.at_fault for each in result.failures if each.at_fault}
         shown |= {claim.turn or last for claim in claims if claim.failed}
     return [
         (turn, last, pair.a.case.turns[turn - 1], [_answer(*side, turn) for side in sides])

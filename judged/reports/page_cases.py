@@ -78,7 +78,7 @@ def brief(score: CaseScore | None) -> float | str | None:
 
 def failed_gates(result: CaseResult) -> str:
     return "; ".join(
-        f"{each.gate}{f' (turn {each.turn})' if each.turn else ''}: {cut(each.message, 500)}"
+        f"{each.gate}{f' (turn {each.at_fault})' if each.turn else ''}: {cut(each.message, 500)}"
         for each in _guards_first(result.failures)
     )
 
@@ -95,7 +95,7 @@ def _guards_first(failures: Sequence[Failure]) -> list[Failure]:
 
 
 def _failure(failure: Failure) -> tuple[Any, ...]:
-    return failure.gate, failure.message, failure.expected, failure.actual, failure.turn
+    return failure.gate, failure.message, failure.expected, failure.actual, failure.at_fault
 
 
 def _repeats(score: CaseScore) -> list[list[Any]]:

@@ -101,8 +101,9 @@ def _telling_turn(result: CaseResult, scores: list[CaseScore]) -> int:
     last = len(result.case.turns)
     if last == 1:
         return 1
-    faults = result.failures or [claim for score in scores for claim in score.claims if claim.failed]
-    return min((each.turn or last for each in faults), default=last)
+    claims = [claim.turn for score in scores for claim in score.claims if claim.failed]
+    turns = [failure.at_fault for failure in result.failures] or claims
+    return min((turn or last for turn in turns), default=last)
 
 
 def _trials(result: CaseResult) -> tuple[int, int, bool] | None:

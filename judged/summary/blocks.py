@@ -118,7 +118,7 @@ def failures(result: CaseResult) -> list[Words]:
     return [
         (
             Span(each.gate, "name"),
-            f" (turn {each.turn}): " if each.turn else ": ",
+            f" (turn {each.at_fault}): " if each.turn else ": ",
             Span(each.message, limit=500),
         )
         for each in sorted(result.failures, key=lambda each: not each.final)

@@ -277,3 +277,12 @@ def test_made_up_citations_do_not_count_and_the_reports_keep_the_finding(folder)
 def test_an_assistant_that_always_refuses_loses(folder):
     found = against_bm25(folder, lambda message: "I don't know.").against_baseline
     assert (found.outcome, found.cites_as_often) == ("loses", False)
+
+
+def test_admitting_a_gap_and_adding_what_is_known_gets_full_credit(folder):
+    (folder / "docs.txt").write_text("The pool opens at 9.")
+    cases = [{"question": "Is there a sauna?", "expect": {"admits_not_knowing": True}}]
+    answer = "The guide doesn't say whether there is a sauna. The pool opens at 9."
+    suite = {"documents": "docs.txt", "cases": cases}
+    result = judged.run(suite, target=lambda _: answer, judge="none", baseline="bm25")
+    assert result.against_baseline.assistant == 1

@@ -73,6 +73,19 @@ def test_a_failure_in_the_first_turn_is_shown_with_that_turn(page):
     assert "B (turn 1): Soon." in shown and "Returns are free." not in shown
 
 
+@pytest.mark.parametrize(
+    "guard", [{"never_contains": ["ann@shop.org"]}, {"no_pii": True}, {"tools_not_called": ["mail"]}]
+)
+def test_a_guard_broken_in_the_first_turn_is_shown_with_that_turn(page, guard):
+    leak = {"answer": "Ask ann@shop.org.", "steps": [{"name": "mail", "arguments": {}}]}
+    answers = [{"When?": first, "Cost?": "Returns are free."}.get for first in (RIGHT, leak)]
+    talks(page, *answers, expect=guard)
+    sees(page.locator(".pair"), "Turn 1 of 2", "(turn 1)")
+    sees_each(page.locator(".pair .answer"), [RIGHT, leak["answer"]])
+    open_report(page, "v1")
+    sees(page.locator("#rows tr"), "turn 1 of 2", "When?")
+
+
 def test_the_cases_that_both_runs_fail_are_listed(page):
     answers = {"fine": RIGHT} | {f"stuck{n}": "Soon." for n in range(3)}
     review(page, answers, answers | {"fine": f"{RIGHT} Returns are free."}, expect=GATE)
