@@ -95,6 +95,15 @@ def test_only_doubtful_claims_go_to_the_llm_and_each_claim_says_who_decided_it(s
     assert (routing["answers"], routing["doubtful"], routing["audited"]) == (3, 1, 0)
 
 
+def test_a_request_takes_along_the_claims_that_would_not_cause_one(server):
+    likely, wrong = "The lab shuts for a summer month.", "The lab opens at noon."
+    rests = [likely, f"{UNSURE} {likely}", f"{wrong} {UNSURE}", f"{wrong} {INTEREST}"]
+    outcome = run(cascade(server, [case(f"{OPENING} {rest}") for rest in rests]), metrics=["faithfulness"])
+    asked = {tuple(request.data["claims"].values()) for request in server.requests}
+    assert asked == {(UNSURE, likely), (wrong, INTEREST)}
+    assert [value == 1 for value in values(outcome)] == [True, True, False, True]
+
+
 def test_a_figure_that_code_cannot_derive_goes_however_sure_the_local_judge_is(server):
     worked_out = case(f"{OPENING} Two terms cost 80 dollars.")
     invented = GOOD | {"contexts": [OPENING], "answer": f"{OPENING} The fee is 95 dollars."}
@@ -135,16 +144,16 @@ def test_of_long_inputs_the_llm_sees_the_claims_surroundings_and_its_evidence(se
     rows = [f"| Shelf {n} | {n + 500} | oak |" for n in range(60)]
     table = "\n".join(["| Name | Fee | Wood |", "|---|---|---|", *rows, "| Chess circle | 31 | elm |"])
     claim = "At 7% interest, the chess circle's fee grows to 37.98 in three years."
-    ferns = [f"Greenhouse {n} grows ferns under glass." for n in range(14)]
-    answer = f"{' '.join(ferns)}\n\n{claim}"
+    courtesies = ["Good morning!", *["Thank you very much for your question."] * 14]
+    answer = f"{' '.join(courtesies)}\n\n{claim}"
     outcome = run(cascade(server, [case(answer, contexts=[filler, table])]), metrics=["faithfulness"])
     request = server.requests[0]  # A long prompt is sent once more, to see whether the server cuts it.
     shown = [text for context in request.data["contexts"] for text in context.values()]
     assert {"| Name | Fee | Wood |", "| Chess circle | 31 | elm |"} <= set(shown)
     assert len(" ".join(shown)) < len(filler) / 2
     assert claim in request.data["claims"].values()
-    assert request.data["answer"].endswith(f"{ferns[-1]}\n\n{claim}")
-    assert ferns[0] not in request.data["answer"]
+    assert request.data["answer"].endswith(f"{courtesies[-1]}\n\n{claim}")
+    assert courtesies[0] not in request.data["answer"]
     (span,) = outcome.score().claims[-1].evidence
     assert [filler, table][span.context][span.start : span.end] == shown[0]
     assert any("evidence was long" in note for note in outcome.notes)

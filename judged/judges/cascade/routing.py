@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from judged.judges.cascade.excerpts import narrowed
 from judged.judges.llm.parts import Part, plan
-from judged.judges.local.thresholds import Thresholds, within
+from judged.judges.local.thresholds import Thresholds, within, worth_asking
 from judged.judges.metrics import Rubric
 from judged.records.scores import Claim, Sample, Score, Scored
 from judged.text.fingerprint import fingerprint
@@ -38,14 +38,14 @@ class Referral:
 def doubts(sample: Sample, local: Mapping[str, Score], thresholds: Thresholds) -> Referral:
     """An answer with a claim that surely fails is unfaithful whatever its other claims are.
 
-    So those are no cause for a request, but they go along when one is sent for another cause.
+    So those are no cause for a request, but they go along when one is sent for a figure.
     """
     faithfulness, grade = local.get("faithfulness"), local.get("relevancy")
     claims = faithfulness.claims if isinstance(faithfulness, Scored) else ()
     relevancy = isinstance(grade, Scored) and within(thresholds.relevancy_band, grade.value)
     highest = max((claim.risk for claim in claims if claim.risk is not None), default=None)
-    goes = relevancy or within(thresholds.band, highest) or any(claim.unconfirmed for claim in claims)
-    doubtful = tuple(c for c in claims if goes and (c.unconfirmed or within(thresholds.band, c.risk)))
+    goes = within(thresholds.band, highest) or any(claim.unconfirmed for claim in claims)
+    doubtful = tuple(c for c in claims if goes and (c.unconfirmed or worth_asking(thresholds.band, c.risk)))
     metrics = ("faithfulness",) * bool(doubtful) + ("relevancy",) * relevancy
     return Referral(replace(sample, metrics=metrics), doubtful)
 

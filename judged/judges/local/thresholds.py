@@ -7,14 +7,15 @@ Band = tuple[float, float]
 
 LINE = 0.5
 """Where a threshold lies among the numbers that the judge reports."""
+_ASKED_FROM = 0.1
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
     flag: float = LINE
     """The model's risk from which a claim fails."""
-    band: Band = (0.4, 0.65)
-    """The reported risks at which a claim is doubtful."""
+    band: Band = (0.35, 0.7)
+    """An answer is doubtful when the reported risk of its riskiest claim lies here."""
     relevancy_band: Band = (0.4, 0.5)
     """The reported values at which a relevancy is doubtful."""
     relevant: float = LINE
@@ -47,6 +48,11 @@ USUAL = Thresholds()
 
 def within(band: Band, number: float | None) -> bool:
     return number is not None and band[0] <= number < band[1]
+
+
+def worth_asking(band: Band, risk: float | None) -> bool:
+    """For a claim of an answer that is sent anyway. The fault is often not in the riskiest claim."""
+    return risk is not None and risk >= min(band[0], _ASKED_FROM)
 
 
 def centred(chance: float, threshold: float) -> float:

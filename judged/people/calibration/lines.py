@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from judged.judges.local.fitted import chance
-from judged.judges.local.thresholds import LINE, USUAL, Band, Thresholds, centred, within
+from judged.judges.local.thresholds import LINE, USUAL, Band, Thresholds, centred, within, worth_asking
 from judged.people.calibration.rated import Key, Rated
 from judged.records.scores import JudgeIdentity, Judgement, Scored
 
@@ -53,7 +53,7 @@ class Readings:
         goes = _goes(marks, line, band)
         for mark in marks:
             number = centred(mark.number, line)
-            decided = mark.llm_fault is not None and goes and (mark.always_sent or within(band, number))
+            decided = mark.llm_fault is not None and goes and (mark.always_sent or worth_asking(band, number))
             if mark.llm_fault if decided else (number >= LINE) == (self.metric == "faithfulness"):
                 return False
         return True
