@@ -113,7 +113,7 @@ def test_http_sends_a_body_and_picks_the_reply_apart(monkeypatch):
     assert request.body == {"query": f"Q: {TRICKY}", "passages": ASK["contexts"], "top": 3}
     assert parse_qs(urlsplit(request.path).query) == {"q": [TRICKY]}
     assert request.headers["Authorization"] == "Bearer key-0123456789"
-    assert (result.verdict, result.attempt.contexts) == ("PASS", ("It is on Thursday.",))
+    assert (result.verdict, result.attempt.contexts) == ("PASS", ("It is on Thursday.", *ASK["contexts"]))
     assert result.answer == "Thursday, **************."
 
 
