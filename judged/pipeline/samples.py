@@ -90,10 +90,11 @@ def _settled(sample: Sample, reply: Reply, judge: JudgeIdentity) -> tuple[Sample
         if reply.declined and _OF_THE_WHOLE.isdisjoint(inputs):
             status = Unscored("abstained", f"the reply's status is {reply.get('status')}", "declined")
             settled[name] = _DECLINES if reply.refused else status
+        # To decline after a search that found nothing is no lack of evidence.
+        elif refused and has["answer"] and name in SEE_REFUSALS:
+            settled[name] = _DECLINES
         elif lacking := next((each for each in inputs if not has[each]), None):
             settled[name] = _LACKING[lacking]
-        elif refused and name in SEE_REFUSALS:
-            settled[name] = _DECLINES
     return replace(sample, metrics=tuple(name for name in sample.metrics if name not in settled)), settled
 
 

@@ -177,3 +177,9 @@ def test_on_the_command_line(cli):
     assert (done.returncode, done.json["cases"][0]["verdict"]) == (3, "FLAKY")
     assert done.json["summary"]["conditions"][0]["below"] == {"one": 0.8}
     assert "--pass-share 0.8" in judged.load("latest").run.info.command
+
+
+def test_a_refusal_after_an_empty_search_is_exempt_but_an_answer_is_not():
+    refusal = {"answer": "I'm afraid I don't have that information.", "contexts": []}
+    assert scoring("1", refusal).exit_code == 0
+    assert scoring("1", refusal | {"answer": "It is free."}).exit_code == 3
