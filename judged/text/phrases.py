@@ -131,6 +131,8 @@ MANNERS = _any_of(
     r"^(?:متاسف\w*|ببخشید|شرمنده|(?:با عرض )?پوزش|عذر \S+|سلام|ممنون\w*|\w+ بخیر)$|در خدمت\w*",
     r"^(?:désolée?|lo siento|desculpe|mi dispiace|(?:es )?tut mir leid|извините|к сожалению|üzgünüm|maaf"
     r"|عذرا|آسف|للاسف|很?抱歉|对不起|すみません|申し訳\w+|죄송\w+)$",
+    # An interjection, which is a sound and says nothing.
+    r"^(?:h+m+|[aou]+[hm]+|wh?oo+ps|oo+ps|alas|هو?م+|او[هم]+|وای)(?: dear)?$",
     # Whom to ask instead.
     rf"^(?:please |try |feel free to |(?:you|i|it) (?:\w+ ){{1,4}})?{_ASK}(?:e|ing)?(?: \S+){{0,9}}$",
     r"^(?:veuillez|por favor|bitte)",

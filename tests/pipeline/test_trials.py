@@ -180,6 +180,7 @@ def test_on_the_command_line(cli):
 
 
 def test_a_refusal_after_an_empty_search_is_exempt_but_an_answer_is_not():
-    refusal = {"answer": "I'm afraid I don't have that information.", "contexts": []}
-    assert scoring("1", refusal).exit_code == 0
+    refusal = {"answer": "Hmm, I'm afraid I don't have that information.", "contexts": []}
+    result = scoring("1", refusal)
+    assert (result.exit_code, result.summary.metrics[0].counts["abstained"]) == (0, 1)
     assert scoring("1", refusal | {"answer": "It is free."}).exit_code == 3

@@ -17,6 +17,9 @@ There is no information about a pool. You may want to ask the front desk.
 I'm not able to help with that.
 I looked through the documents but I couldn't find an answer.
 NOT_FOUND
+Hmm, I'm afraid I don't have that information. Please ask at the front desk!
+Oops! I couldn't find that.
+هوم، نمی‌دانم.
 Passage 2 does not mention parking.
 I have nothing on order 4821.
 I found no information about fees.
