@@ -22,6 +22,7 @@ def nearest_evidence(attempt: Attempt, claim: Claim) -> Evidence | None:
     """The sentence that shares most words with the claim, among those that the judge cites if it does.
 
     Between equals the question decides, so that an invention stands beside what was true of its subject.
+    None if no sentence shares a word with either.
     """
     wanted, asked = (stems_of(text) for text in (claim.text, attempt.turns[(claim.turn or 0) - 1].message))
 
@@ -34,7 +35,7 @@ def nearest_evidence(attempt: Attempt, claim: Claim) -> Evidence | None:
         return cited, len(wanted & words), len(asked & words)
 
     nearest = max(_known(attempt, claim), key=nearness, default=None)
-    return nearest[0] if nearest else None
+    return nearest[0] if nearest and any(nearness(nearest)) else None
 
 
 def absent_words(attempt: Attempt, claim: Claim) -> tuple[Span, ...]:

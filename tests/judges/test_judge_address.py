@@ -47,7 +47,7 @@ def test_a_stored_run_that_names_its_address_only_under_endpoints_is_held_to_it(
     shutil.copytree(ROOT / "tests/inputs/run_format_1/a", "a")
     with ScriptedServer() as server:
         judged.rejudge("a", judge="openai:gpt-4o-mini", base_url=server.url, out="b")
-    assert "relevancy" not in judged.compare("a", "b").to_dict()["metrics"]
-    info = json.loads(Path("a/run.json").read_text()) | {"endpoints": {"openai:gpt-4o-mini": server.url}}
-    Path("a/run.json").write_text(json.dumps(info))
-    assert "relevancy" in judged.compare("a", "b").to_dict()["metrics"]
+    for endpoints in ({}, {"openai:gpt-4o-mini": server.url}):
+        info = json.loads(Path("a/run.json").read_text()) | {"endpoints": endpoints, "every_turn": True}
+        Path("a/run.json").write_text(json.dumps(info))
+        assert ("relevancy" in judged.compare("a", "b").to_dict()["metrics"]) == bool(endpoints)

@@ -1,5 +1,6 @@
 """The terminal's default is one screen, and nothing grave falls off it."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,11 @@ def test_a_risky_claim_stands_beside_its_nearest_evidence():
     result = run([case("a", "Returns earn you a big voucher.")])
     for shown in (repr(result), Path("run/report.md").read_text()):
         assert "evidence: Returns are free." in shown
+
+
+def test_a_sentence_that_shares_no_word_is_not_shown_as_evidence(cli):
+    row = {"question": "Any pets?", "answer": "Cats fly to Mars.", "contexts": ["Delivery takes 3 days."]}
+    Path("rows.jsonl").write_text(json.dumps(row))
+    printed = cli("run", "rows.jsonl").stdout
+    assert "Cats fly to Mars." in printed
+    assert "Delivery takes" not in printed
