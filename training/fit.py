@@ -30,6 +30,8 @@ Answers = list[tuple[bool, NDArray[np.float64]]]
 
 SIGNALS = {"doubt": (0.1, 2), "unseen_words": (0, 9), "look_alike": (0, 9), "derived_figure": (-9, 0)}
 """Each with the bounds of its weight. Some are rare, and chance must not give them the wrong sign."""
+FLAGGED = 0.2
+"""The most faithful answers that may be flagged in these sets, which are harder than most."""
 
 
 def edited(rows: list[Row]) -> list[Row]:
@@ -84,6 +86,13 @@ def fit(sets: list[Answers]) -> tuple[NDArray[np.float64], float]:
     return values[:size], float(values[size:].mean())
 
 
+def most_base(sets: list[Answers], weights: NDArray[np.float64]) -> float:
+    """The level at which that share is flagged, with every set counting the same."""
+    good = [[max(claims @ weights, default=-9) for bad, claims in answers if not bad] for answers in sets]
+    shares = [1 / len(own) for own in good for _ in own]
+    return -float(np.quantile(np.concatenate(good), 1 - FLAGGED, weights=shares, method="inverted_cdf"))
+
+
 def main() -> None:
     tests, packs = (read_rows([Path(name)]) for name in sys.argv[1:])
     rows = [row for row in tests if SETS[row["set"]].get("fitted")] + [
@@ -94,7 +103,8 @@ def main() -> None:
     chosen = {}
     for adapter, sets in sorted(examined(rows).items()):
         weights, base = fit(list(sets.values()))
-        values = (base, *weights)
+        real = [answers for name, answers in sets.items() if name != "edited"]
+        values = (min(base, most_base(real, weights)), *weights)
         chosen[adapter] = dict(zip(("base", *SIGNALS), np.round(values, 2).tolist(), strict=True))
         for name, answers in sets.items():
             without = fit([each for each in sets.values() if each is not answers])
