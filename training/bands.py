@@ -1,7 +1,7 @@
 """What a cascade would send with each band, and the errors left: `python -m training.bands ROWS.jsonl ...`.
 
 No LLM is called. The accuracy is that of a cascade whose LLM is never wrong about an answer: an upper bound.
-Choose a band on the packs that are kept for fitting, never on test rows.
+A real LLM flags some good answers, so choose a band with its verdicts, never on the rows of a blind sample.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from judged.judges.local.thresholds import USUAL
 from judged.records.scores import Sample, Score, Scored
 from training.rows import Row, read_rows
 
-BANDS = sorted({(USUAL.flag, USUAL.flag), USUAL.band, *product((0.2, 0.3, 0.4), (0.6, 0.7, 0.8))})
+BANDS = sorted({(USUAL.flag, USUAL.flag), USUAL.band, *product((0.25, 0.35, 0.45), (0.6, 0.7, 0.8))})
 
 
 def read(rows: list[Row]) -> list[tuple[Sample, dict[str, Score]]]:

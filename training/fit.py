@@ -28,8 +28,17 @@ from training.rows import Row, read_rows
 Answers = list[tuple[bool, NDArray[np.float64]]]
 """For each answer of a set, whether it is unfaithful, and a row of signals for each claim."""
 
-SIGNALS = {"doubt": (0.1, 2), "unseen_words": (0, 9), "look_alike": (0, 9), "derived_figure": (-9, 0)}
-"""Each with the bounds of its weight. Some are rare, and chance must not give them the wrong sign."""
+SIGNALS = {
+    "doubt": (0.1, 2),
+    "unseen_words": (0, 9),
+    "look_alike": (0, 9),
+    "derived_figure": (-9, 0),
+    "copied": (-9, -1),
+}
+"""Each with the bounds of its weight. Some are rare, and chance must not give them the wrong sign.
+
+These sets hold almost no copied sentence that the model doubts, as it does among near twins.
+"""
 FLAGGED = 0.2
 """The most faithful answers that may be flagged in these sets, which are harder than most."""
 

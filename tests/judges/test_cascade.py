@@ -32,7 +32,7 @@ def case(answer, question=QUESTION, **fields):
 
 GOOD, BAD = case(OPENING), case("The AI Club meets on Monday.")
 DOUBTFUL, DERIVED = case(f"{OPENING} {UNSURE}"), case(f"{OPENING} {INTEREST}")
-OBLIQUE = case("Members pay 40 dollars a term.", "Is it expensive?")
+OBLIQUE = case("Members pay 40 dollars a term.", "Is the club good value?")
 
 
 def is_drawn(answer, seed=0):

@@ -119,7 +119,7 @@ def test_a_stricter_threshold_leaves_a_greeting_alone():
 
 
 def test_the_local_judge_learns_what_is_relevant():
-    answers = [(OPENING, QUESTION, True), ("Members pay 40 dollars a term.", "Is it expensive?", True)]
+    answers = [(OPENING, QUESTION, True), ("Members pay 40 dollars a term.", "Is it worth the money?", True)]
     answers.append(("The lab opens at nine.", QUESTION, False))
     cases = [case(answer, None, question, relevant=good) for answer, question, good in answers] * 14
     assert [value >= 0.5 for value in values(local_run(cases), "relevancy")[:3]] == [True, False, False]
@@ -238,7 +238,7 @@ def test_a_batch_is_read_in_by_the_standard_that_it_was_written_by(server, spec)
     taught(server)
     standard = json.loads(Path(FILE).read_text()) | {"judge": spec, "versions": {}}
     Path(FILE).write_text(json.dumps(standard | {"thresholds": {"flag": 0.6, "band": [0, 1]}}))
-    cases = [case("Surely it is a large club.", True)]
+    cases = [case("Surely it has 900 members.", True)]
     run(write_suite(server, cases, spec, calibration=FILE), out="later", batch_out="requests.jsonl")
     results = save(result_of(line, teachable) for line in requests_in("requests.jsonl"))
     Path(FILE).write_text(json.dumps(standard))

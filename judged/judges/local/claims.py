@@ -11,6 +11,8 @@ from judged.text.figures import Figure, figures
 from judged.text.sentences import Span
 
 _CLOSEST = 6
+_LEAST_COPIED = 8
+"""Words."""
 _WORD = re.compile(r"\S+")
 _NUMBERING = re.compile(r"^\W*\d{1,2}[.)]\W*\s|\[[^\[\]]{1,12}\]")
 """List numbers and citations, which are no figures."""
@@ -37,6 +39,8 @@ class Statement:
     """Whether one of those is nearly a figure of the evidence, which a model easily takes it for."""
     other_rows: frozenset[int]
     """If its one figure is in a table, but not in the row that it names: the rows that do have it."""
+    copied: bool
+    """Whether it is a whole sentence of the evidence, word for word, and long enough to name its subject."""
 
 
 def statements(
@@ -45,6 +49,7 @@ def statements(
     asked = figures(question)
     asked_terms = terms(question) | values(asked)
     known = {*contexts.holding, *asked_terms}
+    sentences = {tuple(each.ids) for each in contexts.sentences}
     # A step of a calculation may rest on the steps before it.
     earlier: list[Figure] = []
     for text in claims:
@@ -72,9 +77,10 @@ def statements(
         known.update(values(given), *(terms(each.text) for each in given))
         misplaced -= values(given)
         tokens = [(id, word) for word in _WORD.finditer(text) for id in encode(word[0])]
+        ids = [id for id, _ in tokens]
         yield Statement(
             text,
-            [id for id, _ in tokens],
+            ids,
             [word.span() for _, word in tokens],
             [not known >= (its := terms(word[0])) or not misplaced.isdisjoint(its) for _, word in tokens],
             own,
@@ -84,6 +90,7 @@ def statements(
             bool(stray and (near or asked)),
             any(_look_alike(each, other) for each in stray for other in near[:_CLOSEST]),
             frozenset(row for value in misplaced if len(stated) == 1 for row in contexts.holding[value]),
+            len(text.split()) >= _LEAST_COPIED and tuple(ids) in sentences,
         )
 
 

@@ -52,6 +52,7 @@ def signals(found: Examination, part: int) -> Signals:
         "unseen_words": math.log1p(len(unseen)) if counts else 0,
         "look_alike": statement.look_alike,
         "derived_figure": bool(statement.workings) and not statement.stray_figures,
+        "copied": statement.copied,
     }
 
 
