@@ -119,8 +119,8 @@ def test_a_stricter_threshold_leaves_a_greeting_alone():
 
 
 def test_the_local_judge_learns_what_is_relevant():
-    answers = [(OPENING, QUESTION, True), ("Members pay 40 dollars a term.", "Is it worth the money?", True)]
-    answers.append(("The lab opens at nine.", QUESTION, False))
+    answers = [(OPENING, QUESTION, True), ("Members pay 40 dollars a term.", "Is the club good value?", True)]
+    answers.append(("Parking is free.", QUESTION, False))
     cases = [case(answer, None, question, relevant=good) for answer, question, good in answers] * 14
     assert [value >= 0.5 for value in values(local_run(cases), "relevancy")[:3]] == [True, False, False]
     assert learn(label="relevant").thresholds.flag == 0.5
