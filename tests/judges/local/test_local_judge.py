@@ -91,8 +91,7 @@ def test_a_supported_answer_is_told_from_a_faulty_one(contexts, question, right,
 KNOWN = [json.loads(line) for line in (ROOT / "tests/inputs/local_scores.jsonl").read_bytes().splitlines()]
 
 
-# The judge still misses s8, an answer to "Tell me about…", as its manual page says.
-@pytest.mark.parametrize("row", [row for row in KNOWN if row["id"] != "s8"], ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", KNOWN, ids=lambda row: row["id"])
 def test_answers_that_word_lists_get_wrong(row):
     metric, relation, bound = re.match(r"(\w+) (above|below|) ?([\d.]+)", row["expected"]).groups()
     value = judged.score(answer=row["answer"], question=row["question"], contexts=row["contexts"])[
