@@ -8,7 +8,6 @@ from judged.grounding.taint import withhold
 from judged.pipeline.samples import Task, tasks_of
 from judged.records.runs import Run
 from judged.records.scores import JudgeIdentity, Judgement, Sample
-from judged.records.verdicts import Attempt
 from judged.text.fingerprint import fingerprint
 
 
@@ -62,7 +61,9 @@ def plan_jobs(run: Run, judge: JudgeIdentity) -> list[Job]:
     stored = {(r.case, r.trial, r.repeat): r.judgement for r in run.scores if r.judge == judge.name}
     jobs = []
     for result, attempt, tasks in attempts:
-        case, trial, allowed = result.case.id, attempt.trial, info.allow_passages + _own_prompts(attempt)
+        case, trial = result.case.id, attempt.trial
+        # A system prompt is there to instruct, so its instructions are not planted.
+        allowed = info.allow_passages + attempt.contexts_of("system")
         twice = case in again and attempt is result.attempt
         for repeat in range(2 if twice else repeats if _need_judge(tasks) else 1):
             left, earlier = _left_of(tasks, stored.get((case, trial, repeat)))
@@ -73,12 +74,6 @@ def plan_jobs(run: Run, judge: JudgeIdentity) -> list[Job]:
 
 def _need_judge(tasks: Sequence[Task]) -> bool:
     return any(task.sample.metrics for task in tasks)
-
-
-def _own_prompts(attempt: Attempt) -> tuple[str, ...]:
-    """A system prompt is there to instruct, so its instructions are not planted."""
-    pairs = zip(attempt.contexts, attempt.origins, strict=False)
-    return tuple(text for text, origin in pairs if origin.kind == "system")
 
 
 def _second_opinions(cases: list[str], seed: int) -> set[str]:

@@ -51,7 +51,7 @@ def tasks_of(case: Case, attempt: Attempt, judge: JudgeIdentity, every_turn: boo
         known = attempt.contexts[: sum(origin.turn <= number for origin in attempt.all_origins)]
         sample = _sample(attempt, number, known or (NOTHING_YET if attempt.contexts else ()), by_turn)
         yield Task(*_settled(sample, turns[number - 1].reply, judge), number)
-    retrieved = _retrieved(attempt)
+    retrieved = attempt.contexts_of("passage") or attempt.contexts_of("tool") or attempt.contexts
     apart = () if retrieved == attempt.contexts else _of_retrieval(judge)
     sample = _sample(attempt, last, attempt.contexts, tuple(m for m in judge.metrics if m not in apart))
     sample = replace(sample, references=case.references)
@@ -122,12 +122,3 @@ def _with_conversation(sample: Sample, case: Case, attempt: Attempt) -> Sample:
         system="\n\n".join(dict.fromkeys(prompts)),
         expected_tools=tuple(case.expect.get("tools_called") or ()),
     )
-
-
-def _retrieved(attempt: Attempt) -> tuple[str, ...]:
-    """The passages; for a target that has none, what its tools found."""
-    for kind in ("passage", "tool"):
-        pairs = zip(attempt.contexts, attempt.origins, strict=False)
-        if found := tuple(text for text, origin in pairs if origin.kind == kind):
-            return found
-    return attempt.contexts

@@ -56,6 +56,10 @@ class Attempt:
     def all_origins(self) -> tuple[Origin, ...]:
         return self.origins or (Origin("passage", len(self.turns)),) * len(self.contexts)
 
+    def contexts_of(self, kind: str) -> tuple[str, ...]:
+        pairs = zip(self.contexts, self.all_origins, strict=True)
+        return tuple(text for text, origin in pairs if origin.kind == kind)
+
     def answer_in(self, turn: int | None) -> str:
         """The text that the spans of a claim of this turn point into."""
         return self.turns[(turn or 0) - 1].reply.text
